@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/ready
+ASSIGNMENTS := $(notdir $(patsubst %/assignment.toml,%,$(wildcard solutions/*/assignment.toml)))
+
+.PHONY: demo test lint test-slow seeds mutants bench gradescope assignments
+
+demo: $(READY)
+	$(BIN)/svmkit demo
+
+test: lint
+	$(BIN)/pytest -q -n auto
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy autograder/svmkit datasets
+
+test-slow: $(READY)
+	$(BIN)/pytest -q -m slow
+
+seeds: $(READY)
+	$(BIN)/svmkit verify --seeds 200
+
+assignments: $(READY)
+	$(BIN)/svmkit build --out build
+	for name in $(ASSIGNMENTS); do \
+		rm -rf assignments/$$name && \
+		$(BIN)/python -m zipfile -e build/$$name/student.zip assignments || exit 1; \
+	done
+
+$(READY): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
+	touch $@

@@ -1,0 +1,1 @@
+"""Derive student.zip and autograder.zip from an assignment's folder."""

@@ -1,0 +1,175 @@
+"""From the master to the solved notebook, the student's notebook and the student's .py file."""
+
+import ast
+import importlib.metadata
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+
+from svmkit.course.assignment import Assignment
+from svmkit.errors import CourseError
+from svmkit.pages import render
+
+_BEGIN, _END, _LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
+_LIKE_A_MARKER = re.compile(r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$).*")
+_OTTER_CONFIG = """# ASSIGNMENT CONFIG
+init_cell: false
+export_cell: false
+generate: false
+strip_solutions_from_all_cells: true
+suppress_no_tests_warning: true"""
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def otter_requirement() -> str:
+    return f"otter-grader=={importlib.metadata.version('otter-grader')}"
+
+
+def solved_notebook(assignment: Assignment, text: str | None = None) -> Any:
+    """The master, or `text` in its place, with its points filled in and the set-up cell added."""
+    text = _fill_in(assignment, text or assignment.files.text(assignment.files.master))
+    cells = jupytext.reads(text, "py:percent").cells
+    setup = render("setup_cell.py", name=assignment.name, otter=otter_requirement()).strip()
+    cells = [nbformat.v4.new_code_cell(setup), *cells]
+    cells += [
+        nbformat.v4.new_markdown_cell(render("submitting.md", spec=assignment.spec).strip()),
+        nbformat.v4.new_code_cell("check_saved()"),
+    ]
+    return _numbered(nbformat.v4.new_notebook(cells=cells, metadata=_METADATA))
+
+
+def student_notebook(assignment: Assignment) -> Any:
+    """What `otter assign` makes of the master."""
+    from otter.assign import main as otter_assign
+
+    master = solved_notebook(assignment, _marked_for_otter(assignment))
+    master.cells.insert(0, nbformat.v4.new_raw_cell(_OTTER_CONFIG))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder).resolve() / f"{assignment.name}.ipynb"
+        nbformat.write(master, path)
+        otter_assign(str(path), str(path.parent / "out"), no_pdfs=True, no_run_tests=True)
+        return _numbered(nbformat.read(path.parent / "out/student" / path.name, 4))
+
+
+def student_script(assignment: Assignment) -> str:
+    """The stubs, and the statements of the master that the reference needs besides them."""
+    from otter.assign.solutions import replace_solutions
+
+    marked = _marked_for_otter(assignment)
+    lines = replace_solutions(marked.split("\n"), "python")
+    stubs = assignment.load("\n".join(lines), assignment.files.master)
+    steps = [step for step in assignment.reference.steps if step.file == assignment.files.master]
+    needed = [
+        next((s.text for s in stubs.steps if s.binds == step.binds), "")
+        if set(step.binds) & assignment.spec.question_of.keys()
+        else step.text
+        for step in sorted(steps, key=lambda step: step.line)
+    ]
+    given = "\n".join(lines)
+    blocks = [text for text in needed if text in given or text.startswith(("import ", "from "))]
+    return render("student_script.py", spec=assignment.spec, code=_laid_out(blocks))
+
+
+def _laid_out(blocks: list[str]) -> str:
+    imports = [block for block in blocks if block.startswith(("import ", "from "))]
+    answers = [block for block in blocks if re.fullmatch(r"\w+ = \.\.\.", block)]
+    rest = [block for block in blocks if block not in imports + answers]
+    if answers:
+        rest.append("\n".join(["# The concept questions are in the notebook.", *answers]))
+    return "\n\n\n".join(["\n".join(imports), *rest]).strip()
+
+
+def _numbered(notebook: Any) -> Any:
+    for number, cell in enumerate(notebook.cells, 1):
+        cell.id, cell.metadata = f"cell-{number}", {}
+    return notebook
+
+
+def _fill_in(assignment: Assignment, text: str) -> str:
+    values = {"total": f"{sum(q.points for q in assignment.spec.questions):g}"}
+    for q in assignment.spec.questions:
+        points = f"{q.points:g} point{'s' * (q.points != 1)}"
+        values[f"q{q.number}.points"] = "supplied, not graded" if q.supplied else points
+        values[f"q{q.number}.seconds"] = f"{q.seconds:g}"
+
+    def value(match: re.Match[str]) -> str:
+        if match[1] not in values:
+            raise _error(
+                assignment, text[: match.start()].count("\n") + 1, f"{match[0]} is unknown"
+            )
+        return values[match[1]]
+
+    return re.sub(r"\{\{ *(q\d+\.\w+|total) *\}\}", value, text)
+
+
+def _marked_for_otter(assignment: Assignment) -> str:
+    """The master, with stubs that raise, and without the markers of dropped questions."""
+    lines = assignment.files.text(assignment.files.master).split("\n")
+    _check_markers(assignment, lines)
+    for name, start, end in _graded_spans(assignment):
+        span = lines[start - 1 : end]
+        if not any(line.rstrip().endswith((_BEGIN, _LINE)) for line in span):
+            raise _error(
+                assignment, start, f"{name} has no solution marker, so students would get it"
+            )
+    supplied = {
+        number
+        for name, start, end in _graded_spans(assignment)
+        if assignment.spec.question_of[name].supplied
+        for number in range(start, end + 1)
+    }
+    marked = []
+    for number, line in enumerate(lines, 1):
+        indent, marker = line[: len(line) - len(line.lstrip())], line.strip()
+        if number in supplied:
+            marked += [] if marker in (_BEGIN, _END) else [line.removesuffix(_LINE).rstrip()]
+        elif marker == _BEGIN:
+            marked += [f"{indent}raise NotImplementedError"] * bool(indent) + [f"{line} NO PROMPT"]
+        else:
+            marked.append(line)
+    return "\n".join(marked)
+
+
+def _graded_spans(assignment: Assignment) -> list[tuple[str, int, int]]:
+    """Each graded name's first and last line in the master, with a closing marker."""
+    lines = assignment.files.text(assignment.files.master).split("\n") + [""]
+    spans = []
+    for node in assignment.files.tree(assignment.files.master).body:
+        name = (
+            ast.unparse(node.targets[0])
+            if isinstance(node, ast.Assign)
+            else getattr(node, "name", "")
+        )
+        if name in assignment.spec.question_of:
+            end = node.end_lineno or node.lineno
+            while end < len(lines) - 1 and (not lines[end].strip() or lines[end][0] == " "):
+                end += 1
+            spans.append((name, node.lineno, end))
+    return spans
+
+
+def _check_markers(assignment: Assignment, lines: list[str]) -> None:
+    opened = 0
+    for number, line in enumerate(lines, 1):
+        found = _LIKE_A_MARKER.search(line)
+        marker = found[0].strip() if found else ""
+        if marker not in ("", _LINE) and line.strip() not in (_BEGIN, _END):
+            raise _error(assignment, number, f"{marker!r} is not {_BEGIN}, {_END} or {_LINE}")
+        if marker == _END and not opened:
+            raise _error(assignment, number, f"{_END} has no {_BEGIN}")
+        if opened and (marker == _BEGIN or line.startswith("# %%")):
+            break
+        opened = {_BEGIN: number, _END: 0}.get(marker, opened)
+    if opened:
+        raise _error(assignment, opened, f"{_BEGIN} has no {_END} in its cell")
+
+
+def _error(assignment: Assignment, line: int, cause: str) -> CourseError:
+    return CourseError(f"{assignment.folder / assignment.files.master}, line {line}: {cause}.")

@@ -1,0 +1,164 @@
+"""The command line. Each command imports what it needs, to start quickly."""
+
+import io
+import json
+import os
+import sys
+from pathlib import Path
+
+import click
+
+from svmkit.course.folders import assignment_folders, copy_course
+from svmkit.errors import CourseError, GraderFault
+
+_EXISTING = click.Path(exists=True, path_type=Path)
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_no_sandbox = click.option(
+    "--no-sandbox", is_flag=True, help="Run student code unconfined. Only for code that you trust."
+)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        cli(standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _stop(error.format_message(), 2)
+    except (CourseError, OSError) as error:
+        _stop(str(error), 2)
+    except GraderFault as error:
+        _stop(f"not graded, through no fault of the student's: {error}", 1)
+    except click.Abort:
+        _stop("interrupted. Run the same command again to finish.", 130)
+
+
+def _stop(message: str, status: int) -> None:
+    click.echo(f"svmkit: {' '.join(message.split())}", err=True)
+    sys.exit(status)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="svmkit")
+def cli() -> None:
+    """Build and grade autograded homework.
+
+    Commands use the course in the current folder if there is one, else the bundled one.
+    """
+
+
+@cli.command()
+@click.option("--out", type=_FOLDER, default="svmkit-demo", show_default=True)
+def demo(out: Path) -> None:
+    """Build the first assignment, and grade some generated submissions."""
+    from svmkit.demo import run_demo
+
+    run_demo(assignment_folders(None)[0], out)
+
+
+@cli.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+def init(folder: Path) -> None:
+    """Copy the course for you to adapt, with a fresh secret seed."""
+    copy_course(folder)
+    click.echo(f"Your course is in {folder}. Keep it private: it holds the solutions and the seed.")
+    click.echo(f"Next: cd {folder}, edit solutions/ as you like, and run svmkit build.")
+
+
+@cli.command()
+@click.argument("name", required=False)
+@click.option("--out", type=_FOLDER, default="build", show_default=True)
+def build(name: str | None, out: Path) -> None:
+    """Write student.zip and autograder.zip, for one assignment or for all."""
+    from svmkit.build.run import build, report
+    from svmkit.course.prepare import open_assignment
+
+    for folder in assignment_folders(name):
+        assignment = open_assignment(folder)
+        for warning in build(assignment, out / folder.name):
+            click.echo(f"svmkit: warning: {folder.name}: {warning}", err=True)
+        click.echo(report(assignment, out / folder.name))
+
+
+@cli.command()
+@click.argument("name", required=False)
+@click.option("--seeds", type=click.IntRange(0), default=0, help="Also try this many other seeds.")
+def verify(name: str | None, seeds: int) -> None:
+    """Test the tests: right solutions get full marks, and mistakes are caught and named."""
+    from svmkit.course.prepare import open_assignment
+    from svmkit.progress import progress
+    from svmkit.verify.run import table, verify, verify_seeds
+
+    failures = 0
+    for assignment in map(open_assignment, assignment_folders(name)):
+        found = verify(assignment)
+        click.echo(table(assignment, found) + "\n")
+        for more in progress(verify_seeds(assignment, seeds), seeds, "Seeds") if seeds else ():
+            found.add(more)
+        problems = found.unfair + found.weak
+        for problem in problems:
+            click.echo(f"FAILED {assignment.name}: {problem}")
+        right = sum(not entry.mistake for entry in assignment.entries)
+        click.echo(
+            f"{assignment.name}: {len(found.rows)} wrong and {right} correct versions, "
+            f"{1 + seeds} seed{'s' * bool(seeds)}: {len(problems) or 'no'} problems."
+        )
+        failures += len(problems)
+    sys.exit(bool(failures))
+
+
+@cli.command()
+@click.argument("name")
+@click.argument("submission", type=_EXISTING)
+@click.option("--json", "as_json", is_flag=True, help="Print Gradescope's results.json.")
+@_no_sandbox
+def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
+    """Grade one file, folder or zip."""
+    from svmkit.sandbox.client import Sandbox, confining_modes
+
+    [folder] = assignment_folders(name)
+    with Sandbox(["none"] if no_sandbox else confining_modes()) as sandbox:
+        from svmkit.checks.text import result_text
+        from svmkit.course.prepare import open_assignment
+        from svmkit.grade import grade, upload_of
+        from svmkit.gradescope import results_json
+
+        assignment = open_assignment(folder)
+        result = grade(assignment, upload_of(submission), sandbox)
+    if as_json:
+        click.echo(json.dumps(results_json(result, assignment.settings.show_hidden), indent=1))
+    else:
+        click.echo(result_text(result))
+
+
+@cli.command("grade-class")
+@click.argument("name")
+@click.argument("submissions", type=_EXISTING)
+@click.option("--out", type=_FOLDER, default="graded", show_default=True)
+@click.option(
+    "--gradebook",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A gradebook or worksheet exported from your LMS, to fill in.",
+)
+@click.option("--column", help="The gradebook's column for this assignment, if it is not obvious.")
+@_no_sandbox
+def grade_class(
+    name: str,
+    submissions: Path,
+    out: Path,
+    gradebook: Path | None,
+    column: str | None,
+    no_sandbox: bool,
+) -> None:
+    """Grade an LMS download, or a folder or zip with a file or folder for each student."""
+    from svmkit.classroom.run import grade_class
+    from svmkit.sandbox.client import confining_modes
+
+    [folder] = assignment_folders(name)
+    modes = ["none"] if no_sandbox else confining_modes()
+    summary = grade_class(folder, submissions, out, modes, gradebook, column)
+    click.echo(summary.text())
+    sys.exit(bool(summary.ungraded))

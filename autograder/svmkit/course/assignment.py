@@ -1,0 +1,134 @@
+"""One assignment, ready to grade with."""
+
+import ast
+import functools
+import hashlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from svmkit.checks.call import Outcome
+from svmkit.checks.check import Check
+from svmkit.checks.public import checks_in, public_checks
+from svmkit.checks.spec import Spec
+from svmkit.checks.stored import recall
+from svmkit.checks.student import Student
+from svmkit.course.entries import Entry, read_entries
+from svmkit.course.files import Files
+from svmkit.course.settings import read_settings
+from svmkit.errors import CourseError
+from svmkit.loader import Program, load_text
+from svmkit.loader.runtime import Loaded
+
+
+class Assignment:
+    """What the files say. `prepare.open_assignment` adds what takes time to work out."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.name, self.files = folder, folder.name, Files(folder)
+        self.settings = read_settings(folder / "assignment.toml")
+        self.seed = self.settings.seed
+        self.spec = Spec(self.name, self.settings.title, self._version(), self.settings.questions)
+        public, hidden = self.files.run("public_checks", "hidden_checks")
+        self.public, self.hidden = public_checks(public, self.spec), checks_in(hidden)
+        self._validate(self.public, "public_checks.py", {"student"})
+        self._validate(self.hidden, "hidden_checks.py", {"student", "reference", "rng"})
+        if unknown := set(self.settings.waive) - {check.name for check in self.hidden}:
+            raise CourseError(
+                f"{folder / 'assignment.toml'}: waive names {min(unknown)}, not a hidden check."
+            )
+        self.provided: dict[str, str] = {}  # the handout's modules that graded functions may use
+        self.known: dict[str, str] = {}  # see checks/stored.py
+
+    def _version(self) -> str:
+        texts = [(name, self.files.text(name)) for name in sorted(self.files.paths)]
+        return hashlib.sha256(repr([self.settings, texts]).encode()).hexdigest()[:8]
+
+    def _validate(self, checks: list[Check], file: str, arguments: set[str]) -> None:
+        numbers = {question.number for question in self.spec.questions}
+        for check in checks:
+            where = f"{self.folder / file}: check {check.name}"
+            if check.question not in numbers:
+                raise CourseError(
+                    f"{where} is for question {check.question}, not in assignment.toml."
+                )
+            if not check.title or not check.weight > 0:
+                raise CourseError(f"{where} needs a docstring, and a weight above 0.")
+            if check.wants[:1] != ["student"] or not set(check.wants) <= arguments:
+                others = "".join(f", may take {name}" for name in sorted(arguments - {"student"}))
+                raise CourseError(f"{where} must take student first{others}, and nothing else.")
+        for question in self.spec.graded:
+            if not any(check.question == question.number for check in checks):
+                raise CourseError(f"{self.folder / file}: question {question.number} has no check.")
+
+    @functools.cached_property
+    def reference(self) -> Program:
+        master = self.files.master
+        program = self.load(self.files.text(master), master)
+        for name in self.spec.question_of:
+            if not any(name in step.binds for step in program.steps):
+                self.files.tree(master)  # a syntax error is the likelier cause
+                raise CourseError(
+                    f"{self.folder / master}: {name}, in assignment.toml, is missing."
+                )
+        return program
+
+    @functools.cached_property
+    def reference_text(self) -> str:
+        """The reference solution as a plain module, without the handout."""
+        steps = [step for step in self.reference.steps if step.file == self.files.master]
+        return "\n\n\n".join(step.text for step in sorted(steps, key=lambda s: s.line)) + "\n"
+
+    @functools.cached_property
+    def entries(self) -> list[Entry]:
+        return read_entries(self.files, "mistakes.py") + read_entries(self.files, "alternatives.py")
+
+    def parameters(self) -> dict[str, list[str]]:
+        return {
+            node.name: [argument.arg for argument in node.args.args]
+            for node in self.files.tree(self.files.master).body
+            if isinstance(node, ast.FunctionDef) and node.name in self.spec.functions
+        }
+
+    def load(self, text: str, name: str = "submission.py") -> Program:
+        return load_text(name, text, self.spec, self.provided)
+
+    def load_entry(self, entry: Entry) -> Program:
+        return self.load(entry.put_into(self.reference_text, self.reference))
+
+    def extras(self, check: Check) -> dict[str, Any]:
+        """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""
+        digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
+        extras = {
+            "rng": np.random.default_rng(int.from_bytes(digest, "big")),
+            "reference": Student(self._reference_runner, self.spec),
+        }
+        return {name: extras[name] for name in check.wants[1:]}
+
+    @functools.cached_property
+    def _reference_runner(self) -> "_Reference":
+        return _Reference(self)
+
+
+class _Reference:
+    """A `Runner` for the reference solution, which remembers what it returned."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+
+    @functools.cached_property
+    def _loaded(self) -> Loaded:
+        return Loaded(self.assignment.reference, self.assignment.spec.functions)
+
+    def call(self, name: str, args: Any) -> Outcome:
+        return Outcome(recall(name, args, lambda: self._value(name, args)))
+
+    def _value(self, name: str, args: Any) -> Any:
+        outcome = self._loaded.call(name, args)
+        if outcome.problem:
+            raise RuntimeError(f"the reference's {name} failed: {outcome.message}")
+        return outcome.value
+
+    def uses(self, name: str) -> set[str]:
+        return set()

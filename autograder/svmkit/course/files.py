@@ -1,0 +1,78 @@
+"""The Python files of one assignment: its own, and those in solutions/common."""
+
+import ast
+import importlib
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from svmkit.errors import CourseError
+
+SECRET = ("hidden_checks.py", "mistakes.py", "alternatives.py")
+
+
+class Files:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.master = folder, f"{folder.name}.py"
+        self.places = [folder, folder.parent / "common"]
+        self.paths = {p.name: p for place in self.places[::-1] for p in sorted(place.glob("*.py"))}
+        for name in (self.master, "assignment.toml", "public_checks.py", "hidden_checks.py"):
+            if not (folder / name).is_file():
+                raise CourseError(f"{folder / name} is missing.")
+
+    def text(self, name: str) -> str:
+        try:
+            return self.paths[name].read_text("utf-8-sig") if name in self.paths else ""
+        except UnicodeDecodeError:
+            raise CourseError(f"{self.paths[name]}: save it as UTF-8.") from None
+
+    def tree(self, name: str) -> ast.Module:
+        try:
+            return ast.parse(self.text(name))
+        except SyntaxError as error:
+            raise CourseError(f"{self.paths[name]}, line {error.lineno}: {error.msg}") from None
+
+    def for_students(self, start: str) -> list[str]:
+        """The files that `start` imports, directly or not. Students get them, so none is secret."""
+        found = [start]
+        for name in found:
+            for node in ast.walk(self.tree(name)):
+                modules = (
+                    [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+                )
+                modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
+                for file in (f"{module}.py" for module in modules):
+                    if file in (*SECRET, self.master):
+                        raise CourseError(
+                            f"{self.paths[name]}: it imports {file}, which students must not get."
+                        )
+                    if file in self.paths and file not in found:
+                        found.append(file)
+        return found[1:]
+
+    def run(self, *names: str) -> list[ModuleType]:
+        """Import these modules, and leave no trace: other assignments use the same names."""
+        ours = {Path(name).stem for name in self.paths}
+        shadowed = {name: sys.modules.pop(name) for name in ours & sys.modules.keys()}
+        state = sys.path[:], sys.dont_write_bytecode
+        sys.path[:0], sys.dont_write_bytecode = map(str, self.places), True
+        importlib.invalidate_caches()
+        try:
+            return [importlib.import_module(name) for name in names]
+        except Exception as error:
+            raise CourseError(self.blame(error)) from None
+        finally:
+            sys.path[:], sys.dont_write_bytecode = state
+            for name in ours:
+                sys.modules.pop(name, None)
+            sys.modules.update(shadowed)
+
+    def blame(self, error: BaseException) -> str:
+        """One line on `error`, with the last line of the instructor's that led to it."""
+        frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            frames.append((error.filename or "", error.lineno))
+        ours = [f"{file}, line {line}" for file, line in frames if Path(file).parent in self.places]
+        reason = " ".join(str(getattr(error, "msg", error)).split())
+        return f"{ours[-1] if ours else self.folder}: {type(error).__name__}: {reason}"

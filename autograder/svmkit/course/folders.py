@@ -1,0 +1,53 @@
+"""Find the course, and copy it for an instructor."""
+
+import re
+import secrets
+import shutil
+from pathlib import Path
+
+from svmkit.errors import CourseError
+
+ENGINE = Path(__file__).parents[1]
+
+
+def bundled_course() -> Path:
+    """In a wheel the course is inside the package; in a checkout, at the top."""
+    return ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parents[1]
+
+
+def current_course() -> Path:
+    has_course = any(Path().glob("solutions/*/assignment.toml")) or any(
+        Path().glob("solutions/*/hidden_checks.py")
+    )
+    return Path.cwd() if has_course else bundled_course()
+
+
+def assignment_folders(name: str | None) -> list[Path]:
+    """The folder of the named assignment, or of all of them."""
+    solutions = current_course() / "solutions"
+    folders = [
+        folder
+        for folder in sorted(solutions.iterdir())
+        if folder.is_dir() and folder.name != "common" and folder.name[0] not in "._"
+    ]
+    if name is None:
+        return folders
+    if solutions / name not in folders:
+        known = ", ".join(folder.name for folder in folders)
+        raise CourseError(f"There is no assignment {name!r} in {solutions}. It has: {known}.")
+    return [solutions / name]
+
+
+def copy_course(target: Path) -> None:
+    """Copy the bundled course, with a fresh secret seed in each assignment."""
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise CourseError(f"{target} already exists and is not an empty folder.")
+    for part in ("solutions", "datasets"):
+        ignore = shutil.ignore_patterns("__pycache__", ".*")
+        shutil.copytree(
+            bundled_course() / part, target / part, ignore=ignore, copy_function=shutil.copyfile
+        )
+    for settings in target.glob("solutions/*/assignment.toml"):
+        seed = f'seed = "{secrets.token_hex(16)}"'
+        text = re.sub(r'(?m)^seed = ".*"', seed, settings.read_text("utf-8"))
+        settings.write_text(text, "utf-8")

@@ -1,0 +1,110 @@
+"""Run an assignment's checks on a program, and score them."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from svmkit.checks.call import Runner
+from svmkit.checks.check import Check, run_checks
+from svmkit.checks.public import PublicRun
+from svmkit.checks.result import CheckResult, QuestionResult, Result
+from svmkit.checks.spec import Question
+from svmkit.checks.stored import remembering
+from svmkit.course.assignment import Assignment
+from svmkit.loader import Program
+from svmkit.loader.runtime import Loaded, substitutes
+from svmkit.local import Timed
+
+RETRY_SHARE = 0.5  # of a function's time limit, for its second try
+
+# Starts the program afresh, with the functions of the given program in place of its own.
+Start = Callable[[Program | None], AbstractContextManager[Runner]]
+
+
+def in_process(assignment: Assignment, program: Program) -> Start:
+    """Run `program` in this process. Only for the instructor's own code."""
+    spec = assignment.spec
+
+    def start(reference: Program | None) -> AbstractContextManager[Runner]:
+        loaded = Loaded(program, spec.functions, substitutes(reference, spec.functions))
+        return contextlib.nullcontext(Timed(loaded, spec))
+
+    return start
+
+
+def judge(
+    assignment: Assignment, program: Program, start: Start, only: Sequence[Question] = ()
+) -> Result:
+    spec = assignment.spec
+    with start(None) as runner:  # all that is visible is final before a hidden input exists
+        public = PublicRun(assignment.public, runner, spec)
+        questions = [public.question(question) for question in only or spec.graded]
+    with remembering(assignment.known):
+        with start(None) as runner:
+            for question in questions:
+                question.hidden = run_hidden(
+                    assignment, hidden_checks(assignment, question.number), runner
+                )
+        wrong = {name for q in spec.questions if q.supplied for name in q.functions}
+        for question in questions:
+            _follow_through(assignment, program, start, question, wrong, public)
+            wrong |= {check.function for check in question.hidden if not check.passed}
+            _score(assignment, question)
+    code = program.source(frozenset(assignment.provided))
+    return Result(
+        spec.name, spec.version, questions, program.file, program.notes, program.ambiguous, code
+    )
+
+
+def hidden_checks(assignment: Assignment, number: int) -> list[Check]:
+    return [check for check in assignment.hidden if check.question == number]
+
+
+def run_hidden(assignment: Assignment, checks: list[Check], runner: Runner) -> list[CheckResult]:
+    return run_checks(checks, runner, assignment.spec, assignment.extras)
+
+
+def _follow_through(
+    assignment: Assignment,
+    program: Program,
+    start: Start,
+    question: QuestionResult,
+    wrong: set[str],
+    public: PublicRun,
+) -> None:
+    """One mistake costs once: try failed checks again, with the wrong earlier functions mended."""
+    spec, results = assignment.spec, question.hidden
+    causes = {
+        at: spec.earlier(result.function, program.uses(result.function)) & wrong
+        for at, result in enumerate(results)
+        if not result.passed
+    }
+    for at in (at for at in causes if not causes[at]):
+        results[at] = public.named(results[at])
+    again = [at for at in causes if causes[at]]
+    if not again:
+        return
+    checks = hidden_checks(assignment, question.number)
+    with start(assignment.reference.only(set().union(*causes.values()))) as runner:
+        # That worker holds reference code, so nothing but pass or fail leaves it.
+        verdicts = [r.passed for r in run_hidden(assignment, [checks[at] for at in again], runner)]
+    for at, passed in zip(again, verdicts, strict=True):
+        names = " and ".join(sorted(causes[at]))
+        if passed:
+            output = f"Credit carried: this passes with a correct {names} in place of yours."
+            results[at] = replace(results[at], passed=True, output=output, hint="", problem="")
+        else:
+            results[at].hint = f"This also fails with a correct {names} in place of yours."
+        results[at].mistake = ""
+
+
+def _score(assignment: Assignment, question: QuestionResult) -> None:
+    [points] = [q.points for q in assignment.spec.questions if q.number == question.number]
+    weights = [check.weight for check in hidden_checks(assignment, question.number)]
+    # Rounding the running total makes the shares add up to the question's points.
+    totals = [round(points * sum(weights[:n]) / sum(weights), 2) for n in range(len(weights) + 1)]
+    for at, result in enumerate(question.hidden):
+        if result.name in assignment.settings.waive and question.started:
+            result = CheckResult(result.name, result.title, output="This check is waived.")
+        question.hidden[at] = replace(result, points=round(totals[at + 1] - totals[at], 2))

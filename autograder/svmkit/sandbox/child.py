@@ -1,0 +1,66 @@
+"""What a child of the nursery does: parse an upload, try its confinement, or run student code."""
+
+import functools
+import os
+import random
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from svmkit.checks.plain import decode, encode
+from svmkit.checks.spec import Spec
+from svmkit.loader import Program, load
+from svmkit.loader.runtime import Loaded, substitutes
+from svmkit.sandbox import wire
+from svmkit.sandbox.confine import Confinement, die_with_parent, limit_memory
+from svmkit.sandbox.limits import LOADER_MEMORY, MAX_MEMORY, MB
+from svmkit.sandbox.probe import holes
+
+
+def serve(task: str, fd: int, confinement: Confinement) -> None:
+    """Say "ready", or why not, before anything of the student's is read. Then do `task`."""
+    receive = functools.partial(wire.receive, functools.partial(os.read, fd))
+    send = functools.partial(wire.send, fd)
+    try:
+        die_with_parent()
+        limit_memory(LOADER_MEMORY if task == "load" else MAX_MEMORY)
+        if task != "load":
+            confinement.apply()
+    except Exception as error:
+        send(f"{type(error).__name__}: {error}")
+        return
+    send("ready")
+    if task == "load":
+        send(_load(receive()))
+    elif task == "probe":
+        send(holes(**receive()))
+    else:
+        _work(receive, send)
+
+
+def _load(request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        program = load(request["paths"], Spec.from_json(request["spec"]), request["provided"])
+    except (MemoryError, RecursionError):
+        return {}
+    except Exception as error:
+        return {"fault": f"{type(error).__name__}: {error}"}
+    return program.to_json()
+
+
+def _work(receive: Callable[[], Any], send: Callable[[Any], None]) -> None:
+    random.seed(0)
+    np.random.seed(0)
+    sys.setrecursionlimit(3_000)  # as in a notebook
+    threading.stack_size(2 * MB)
+    request = receive()
+    functions, program = request["functions"], Program.from_json(request["program"])
+    reference = request["reference"] and Program.from_json(request["reference"])
+    student = Loaded(program, functions, substitutes(reference, functions))
+    send("ready")
+    while True:
+        name, args = receive()
+        send(encode(vars(student.call(name, decode(args, trusted=True)))))

@@ -1,0 +1,136 @@
+"""The judge's side of the nursery: start it, prove that it confines, and ask it for children."""
+
+import contextlib
+import importlib.util
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from svmkit.cache import cache_folder
+from svmkit.errors import GraderFault
+from svmkit.sandbox import wire
+from svmkit.sandbox.watch import Child, Stopped
+
+_START = (
+    "import sys; sys.path[:] = sys.argv[4:]; "
+    "from svmkit.sandbox.nursery import main; main(*sys.argv[1:4])"
+)
+_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+_WAYS_ON = (
+    "Grade on Gradescope, or in Docker (see docs/instructors.md), "
+    "or pass --no-sandbox for code that you trust."
+)
+
+
+def confining_modes() -> list[str]:
+    """The modes of confine.py to try, best first."""
+    if sys.platform != "linux":
+        return []
+    return ["landlock", "jail"] if os.geteuid() == 0 else ["landlock"]
+
+
+class Sandbox:
+    """Starts at once, so that the nursery loads while the judge does. Use it in a `with`."""
+
+    def __init__(self, modes: Sequence[str]) -> None:
+        if not modes or not hasattr(os, "fork"):
+            raise GraderFault(f"Student code cannot be confined on this system. {_WAYS_ON}")
+        self._modes, self.scratch = list(modes), ""
+        self._launch()
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._control.close()
+        self._process.wait()
+
+    @property
+    def mode(self) -> str:
+        return self._modes[0]
+
+    def _launch(self) -> None:
+        self._control, theirs = socket.socketpair()
+        environment = {
+            **dict.fromkeys(_ONE_THREAD, "1"),
+            **{
+                k: v
+                for k, v in os.environ.items()
+                if k.startswith(("LD_LIBRARY_", "OPENBLAS_CORE"))
+            },
+            "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
+            "TMPDIR": tempfile.gettempdir(),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+            "MPLBACKEND": "Agg",
+            "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
+        }
+        path = [str(Path(__file__).parents[2])]
+        path += [p for p in sys.path if os.path.isabs(p) and p != os.getcwd()]
+        arguments = [self.mode, str(cache_folder()), str(theirs.fileno()), *path]
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-S", "-c", _START, *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                cwd="/",
+                env=environment,
+                start_new_session=True,
+            )
+
+    def prove(self, secrets: Sequence[Path] = ()) -> None:
+        """Settle on the first mode in which a probe can reach nothing, `secrets` included."""
+        reasons = []
+        while not self.scratch:
+            try:
+                self.scratch = self._start(secrets)
+            except (GraderFault, Stopped) as fault:
+                reasons.append(f"{self.mode}: {fault}")
+                self.__exit__()
+                if len(self._modes) == 1:
+                    raise GraderFault(
+                        f"Student code cannot be confined here ({'; '.join(reasons)}). {_WAYS_ON}"
+                    ) from fault
+                del self._modes[0]
+                self._launch()
+
+    def _start(self, secrets: Sequence[Path]) -> str:
+        greeting = self._hear()
+        if "fault" in greeting:
+            raise GraderFault(greeting["fault"])
+        if self.mode == "none":
+            return greeting["scratch"]
+        with tempfile.TemporaryDirectory() as folder, self.child("probe") as probe:
+            os.chmod(folder, 0o777)
+            paths = [*map(str, secrets), __file__]
+            paths += [s.origin for s in [importlib.util.find_spec("sklearn")] if s and s.origin]
+            if found := probe.ask({"secrets": paths, "folder": folder}, seconds=10):
+                raise GraderFault(f"it could {', '.join(found)}")
+        return greeting["scratch"]
+
+    def child(self, task: str, imports: Sequence[str] = ()) -> Child:
+        """A new child. The previous one must have been closed."""
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
+            self._control.sendall(wire.pack({"task": task, "imports": list(imports)}))
+            socket.send_fds(self._control, [b"."], [theirs.fileno()])
+        child = Child(self._hear(), ours, self.scratch, self._end_child)
+        child.await_ready()
+        return child
+
+    def _end_child(self) -> int:
+        with contextlib.suppress(ConnectionError):
+            self._control.sendall(wire.pack("end"))
+        return self._hear()
+
+    def _hear(self) -> Any:
+        try:
+            return wire.receive(self._control.recv)
+        except (EOFError, ConnectionError):
+            raise GraderFault("the process that starts workers has ended") from None

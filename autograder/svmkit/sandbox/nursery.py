@@ -1,0 +1,109 @@
+"""The parent of all children. It holds the libraries, and never a solution or a submission.
+
+It has one child at a time, so that children can take turns at one scratch folder.
+"""
+
+import contextlib
+import functools
+import gc
+import importlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy.random  # noqa: F401
+
+from svmkit.sandbox import child, wire
+from svmkit.sandbox.confine import Confinement
+
+# Imported here when a submission first asks for them: once for a class, and not on its time.
+# The standard ones need system libraries, which a child cannot read.
+_PRELOADED = {
+    "scipy": ["scipy.linalg", "scipy.special"],
+    "scipy.optimize": ["scipy.optimize"],
+    "scipy.spatial": ["scipy.spatial"],
+    "scipy.stats": ["scipy.stats"],
+    "pandas": ["pandas"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+    "pylab": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+    "tqdm": ["tqdm.auto"],
+    **{
+        name: [name]
+        for name in ("asyncio", "decimal", "fractions", "sqlite3", "ssl", "statistics", "uuid")
+    },
+}
+
+
+def main(mode: str, cache: str, fd: str) -> None:
+    control = socket.socket(fileno=int(fd))
+    confinement = None
+    try:
+        try:
+            confinement = Confinement(mode, Path(cache))
+            confinement.prepare()
+        except Exception as error:
+            wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
+            return
+        wire.send(control.fileno(), {"scratch": str(confinement.scratch)})
+        while True:
+            _one_child(control, confinement)
+    except (EOFError, ConnectionError):
+        pass  # the judge has finished, or was killed
+    finally:
+        if confinement:
+            _empty(confinement.scratch)
+            confinement.scratch.rmdir()
+        os._exit(0)
+
+
+def _one_child(control: socket.socket, confinement: Confinement) -> None:
+    request = wire.receive(control.recv)
+    _, fds, _, _ = socket.recv_fds(control, 1, 1)
+    if not fds:
+        raise EOFError
+    for prefix, modules in _PRELOADED.items():
+        if any(f"{name}.".startswith(f"{prefix}.") for name in request["imports"]):
+            for module in modules:
+                _preload(module)
+    gc.freeze()  # or each child's collector copies all these pages
+    pid = os.fork()
+    if pid == 0:
+        try:
+            control.close()
+            os.dup2(1, 2)
+            child.serve(request["task"], fds[0], confinement)
+        finally:
+            os._exit(1)
+    os.close(fds[0])
+    try:
+        wire.send(control.fileno(), pid)
+        wire.receive(control.recv)
+    finally:
+        os.kill(pid, signal.SIGKILL)
+        status = os.waitpid(pid, 0)[1]
+    _empty(confinement.scratch)
+    wire.send(control.fileno(), os.waitstatus_to_exitcode(status))
+
+
+@functools.cache
+def _preload(name: str) -> None:
+    if name in sys.stdlib_module_names:
+        with contextlib.suppress(ImportError):  # this Python was built without it
+            importlib.import_module(name)
+        return
+    module = importlib.import_module(name)
+    if name == "matplotlib.pyplot":  # nobody will see the figures, so none is drawn
+        for function in ("pause", "savefig", "tight_layout", "draw"):
+            setattr(module, function, lambda *args, **kwargs: None)
+        module.Figure.savefig = lambda *args, **kwargs: None
+        vars(module)["show"] = lambda *args, **kwargs: module.close("all")
+
+
+def _empty(folder: Path) -> None:
+    """Remove what a child left, however deep and whatever its permissions."""
+    if os.listdir(folder):
+        subprocess.run(["chmod", "-R", "u+rwX", folder], check=True)
+        subprocess.run(["find", folder, "-mindepth", "1", "-delete"], check=True)

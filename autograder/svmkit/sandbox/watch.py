@@ -1,0 +1,163 @@
+"""Talk to one child, and stop it when it goes past a limit."""
+
+import contextlib
+import os
+import random
+import select
+import signal
+import socket
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import psutil
+
+from svmkit.errors import GraderFault
+from svmkit.sandbox import wire
+from svmkit.sandbox.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
+
+LOOK_EVERY = 0.04  # seconds, on average
+
+
+class Stopped(Exception):
+    """A child ended, or was ended, before it replied. The message is for the student."""
+
+
+class OutOfTime(Stopped):
+    pass
+
+
+class Child:
+    def __init__(self, pid: int, line: socket.socket, scratch: str, end: Callable[[], int]) -> None:
+        self._line, self._scratch, self._end = line, scratch, end
+        self._process = psutil.Process(pid)
+        self._status: int | None = None
+        self._asleep = self._deadline = self._size = 0.0
+        self._looked = self._next_look = time.monotonic()
+        self._poll = select.poll()
+        self._poll.register(line)
+        line.setblocking(False)
+        self.spent = 0.0  # seconds of CPU, and of sleep while a reply was due
+
+    def __enter__(self) -> "Child":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.close()
+
+    def close(self) -> int:
+        if self._status is None:
+            self._status = self._end()
+            self._line.close()
+        return self._status
+
+    def await_ready(self, request: Any = None) -> None:
+        """Wait for a step in which no student code runs, so that a failure is the grader's."""
+        try:
+            reply = self.ask(request, seconds=30)
+        except Stopped as stop:
+            reply = str(stop)
+        if reply != "ready":
+            self.close()
+            raise GraderFault(f"a worker did not start: {reply}")
+        self._size = self._process.memory_info().vms
+
+    def ask(self, request: Any, seconds: float, limit: int = MAX_REPLY) -> Any:
+        """Send `request` and return the reply, or close the child and raise `Stopped`."""
+        self._deadline, self._looked = self.spent + seconds, time.monotonic()
+        try:
+            data = memoryview(b"" if request is None else wire.pack(request))
+            while data:
+                self._wait(select.POLLOUT)
+                data = data[self._line.send(data) :]
+            reply = wire.receive(self._read, limit)
+            self._count_time()
+        except (EOFError, ConnectionError):
+            raise Stopped(self._why_ended()) from None
+        except ValueError:
+            self.close()
+            raise Stopped("It sent back something too large or too garbled to read.") from None
+        except Stopped:
+            self.close()
+            raise
+        return reply
+
+    def is_clean(self) -> bool:
+        """Whether it is as it started: with one thread, and hoarding no memory or files."""
+        grown = self._process.memory_info().vms - self._size
+        return (
+            self._process.num_threads() == 1 and grown < 100 * MB and not os.listdir(self._scratch)
+        )
+
+    def _read(self, size: int) -> bytes:
+        self._wait(select.POLLIN)
+        return self._line.recv(size)
+
+    def _wait(self, event: int) -> None:
+        self._poll.modify(self._line, event)
+        while True:
+            is_due = self._poll.poll(max(0, self._next_look - time.monotonic()) * 1000)
+            if time.monotonic() >= self._next_look:
+                self._look(is_waiting=not is_due)
+            if is_due:
+                return
+
+    def _look(self, is_waiting: bool) -> None:
+        """Time spent waiting for a CPU is not counted, so a busy machine changes no grade."""
+        now = time.monotonic()
+        if is_waiting and not self._is_runnable() and not self._poll.poll(0):
+            self._asleep += min(now - self._looked, 2 * LOOK_EVERY)
+        self._looked = now
+        self._next_look = now + LOOK_EVERY * random.uniform(0.5, 1.5)  # so it cannot be timed
+        self._count_time()
+        if self._process.num_threads() > MAX_THREADS:
+            raise Stopped(f"It started more than {MAX_THREADS} threads.")
+        if self._scratch and _is_overfull(self._scratch):
+            raise Stopped(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
+
+    def _count_time(self) -> None:
+        with contextlib.suppress(psutil.ZombieProcess):
+            cpu = sum(self._process.cpu_times()[:2])
+            self.spent = cpu + self._asleep if sys.platform == "linux" else max(cpu, self._asleep)
+        if self.spent > self._deadline:
+            raise OutOfTime
+
+    def _is_runnable(self) -> bool:
+        if sys.platform != "linux":
+            return False  # threads cannot be seen there, so the clock counts
+        with contextlib.suppress(psutil.NoSuchProcess):
+            threads = [psutil.Process(thread.id) for thread in self._process.threads()]
+            return any(thread.status() == psutil.STATUS_RUNNING for thread in threads)
+        return True
+
+    def _why_ended(self) -> str:
+        deadline = time.monotonic() + 1  # the line closes a moment before the process ends
+        while not (ended := self._has_ended()) and time.monotonic() < deadline:
+            time.sleep(0.005)
+        self.spent += 0 if ended else 1
+        status = self.close()
+        if ended and status == -signal.SIGKILL:  # which student code cannot send
+            raise GraderFault("a worker was killed from outside; is the machine out of memory?")
+        if ended and status < 0:
+            return f"It crashed Python ({signal.strsignal(-status)})."
+        return "It ended Python itself, where it should have returned a result."
+
+    def _has_ended(self) -> bool:
+        is_zombie = self._process.status() == psutil.STATUS_ZOMBIE
+        return is_zombie and (sys.platform != "linux" or self._process.num_threads() <= 1)
+
+
+def _is_overfull(folder: str) -> bool:
+    size, files, todo = 0, 0, [folder]
+    while todo and files <= MAX_SCRATCH_FILES:
+        try:
+            for entry in list(os.scandir(todo.pop())):
+                files += 1
+                size += entry.stat().st_size
+                todo += [entry.path] if entry.is_dir() else []
+        except FileNotFoundError:
+            continue
+        except OSError:
+            return True  # it hid a folder, or nested it out of reach
+    return size > MAX_SCRATCH or files > MAX_SCRATCH_FILES

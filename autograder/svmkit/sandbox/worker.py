@@ -1,0 +1,129 @@
+"""Student code as a `Runner`, and the loader as a function, both in children of the nursery."""
+
+import dataclasses
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from svmkit.checks.call import BLANK, LIMIT, PROBLEMS, Outcome
+from svmkit.checks.plain import NotPlain, decode, encode, plain
+from svmkit.checks.spec import Spec
+from svmkit.errors import GraderFault
+from svmkit.loader.choose import refuse
+from svmkit.loader.program import Program
+from svmkit.sandbox.client import Sandbox
+from svmkit.sandbox.limits import LOADER_SECONDS, MB
+from svmkit.sandbox.watch import Child, OutOfTime, Stopped
+
+
+def load_apart(
+    sandbox: Sandbox, paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]
+) -> Program:
+    """`loader.load`, in a process that an upload can exhaust without harm."""
+    outline = dataclasses.asdict(Spec(spec.name, spec.title, spec.version, spec.questions))
+    request = {"paths": paths, "spec": outline, "provided": provided}
+    try:
+        with sandbox.child("load") as child:
+            reply = child.ask(request, LOADER_SECONDS, limit=32 * MB)
+    except Stopped:
+        reply = {}
+    if "fault" in reply:
+        raise GraderFault(f"the loader failed: {reply['fault']}")
+    if not reply:
+        return refuse(spec, "The upload is too large or too deeply nested to read.")
+    return Program.from_json(reply)
+
+
+class Budget:
+    """The time that each graded name has left, and why those that were stopped were."""
+
+    def __init__(self, spec: Spec, share: float = 1) -> None:
+        self.left = {name: share * spec.seconds(name) for name in spec.question_of}
+        self.stopped: dict[str, str] = {}
+
+
+class Worker:
+    """Runs a program in a child, and starts another whenever that one is lost or soiled."""
+
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        program: Program,
+        spec: Spec,
+        budget: Budget,
+        reference: Program | None = None,
+    ) -> None:
+        self.sandbox, self.program, self.spec, self.budget = sandbox, program, spec, budget
+        self.reference, self.uses = reference, program.uses
+        self._child: Child | None = None
+        self._name = ""
+
+    def __enter__(self) -> "Worker":
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.close()
+
+    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        if name not in self.program.plans:
+            return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
+        if name in self.budget.stopped:
+            return Outcome(problem=LIMIT, message=self.budget.stopped[name])
+        if hung := self.spec.earlier(name, self.uses(name)) & self.budget.stopped.keys():
+            return Outcome(problem=LIMIT, message=f"Not run: {min(hung)} ran out of time.")
+        if self._child and name != self._name and not self._child.is_clean():
+            self.__exit__()
+        child = self._child = self._child or self._start()
+        # The judge's own time counts too, or huge replies could keep it reading for ever.
+        self._name, before = name, child.spent + time.thread_time()
+        try:
+            outcome = read_outcome(child.ask([name, encode(args)], self.budget.left[name]), args)
+        except OutOfTime:
+            self.budget.stopped[name] = (
+                f"{name} ran out of time: it has {self.spec.seconds(name):g} s for all its checks. "
+                "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
+            )
+            outcome = Outcome(problem=LIMIT, message=self.budget.stopped[name])
+        except Stopped as stop:
+            outcome = Outcome(problem=LIMIT, message=str(stop))
+        self.budget.left[name] -= child.spent + time.thread_time() - before
+        if outcome.problem == LIMIT:
+            self.__exit__()
+        return outcome
+
+    def _start(self) -> Child:
+        imports = self.program.imports + (self.reference.imports if self.reference else [])
+        child = self.sandbox.child("work", imports)
+        child.await_ready(
+            {
+                "program": self.program.to_json(),
+                "functions": self.spec.functions,
+                "reference": self.reference and self.reference.to_json(),
+            }
+        )
+        return child
+
+
+def read_outcome(reply: Any, args: Sequence[Any]) -> Outcome:
+    """A worker's reply, believed no further than its types. Student code may have written it."""
+    try:
+        outcome = Outcome(**decode(reply))
+        outcome.value = plain(outcome.value)
+        texts = [outcome.message, outcome.error, outcome.printed, *outcome.variables]
+        is_sound = (
+            outcome.problem in PROBLEMS
+            and all(isinstance(text, str) for text in texts)
+            and all(
+                isinstance(v, list) for v in (outcome.changed, outcome.received, outcome.variables)
+            )
+            and all(isinstance(received, dict) for received in outcome.received)
+            and all(type(at) is int and 0 <= at < len(args) for at in outcome.changed)
+        )
+    except (TypeError, ValueError, LookupError, ArithmeticError, NotPlain):
+        is_sound = False
+    if not is_sound:
+        raise Stopped("It sent back something too large or too garbled to read.")
+    outcome.changed = sorted(set(outcome.changed))
+    return outcome

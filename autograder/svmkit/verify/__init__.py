@@ -1,0 +1,1 @@
+"""Test the tests: right solutions get full marks, and wrong ones are caught and named."""

@@ -1,0 +1,123 @@
+"""Grade one mistake or alternative."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from svmkit.checks.check import CHANGED_ARGUMENT, BrokenCheck
+from svmkit.checks.result import CheckResult, QuestionResult
+from svmkit.checks.stored import remembering
+from svmkit.course.assignment import Assignment
+from svmkit.course.entries import Entry
+from svmkit.course.prepare import open_assignment
+from svmkit.judge import hidden_checks, in_process, judge, run_hidden
+from svmkit.verify.findings import Findings, Row
+
+MARGIN = 5  # a correct solution may be this many times slower than the slowest alternative
+
+
+def live_entries(assignment: Assignment) -> list[Entry]:
+    graded = {name for question in assignment.spec.graded for name in question.functions}
+    return [entry for entry in assignment.entries if entry.function in graded]
+
+
+def entry_tester(folder: Path) -> Callable[[Entry], Findings]:
+    assignment = open_assignment(folder)
+
+    def test(entry: Entry) -> Findings:
+        try:
+            return (_test_mistake if entry.mistake else _test_alternative)(assignment, entry)
+        except BrokenCheck as error:
+            return Findings(
+                unfair=[f"{assignment.files.blame(error.__cause__ or error)} ({error})"]
+            )
+
+    return test
+
+
+def _grade(assignment: Assignment, entry: Entry) -> tuple[QuestionResult, list[QuestionResult]]:
+    """The entry's own question, and the others that use its function."""
+    program, own = assignment.load_entry(entry), assignment.spec.question_of[entry.function]
+    affected = [
+        question
+        for question in assignment.spec.graded
+        if question is own or any(entry.function in program.uses(n) for n in question.names)
+    ]
+    results = judge(assignment, program, in_process(assignment, program), affected).questions
+    return results.pop(affected.index(own)), results
+
+
+def _first_failure(checks: list[CheckResult]) -> str:
+    return next((f"{c.name}: {' '.join(c.output.split())}" for c in checks if not c.passed), "")
+
+
+def _test_alternative(assignment: Assignment, entry: Entry) -> Findings:
+    own, others = _grade(assignment, entry)
+    if failure := _first_failure([c for q in [own, *others] for c in q.public + q.hidden]):
+        return Findings(unfair=[f"alternatives.py: the correct {entry.name} fails {failure}"])
+    return Findings()
+
+
+def too_slow(assignment: Assignment, program_text: str, name: str) -> list[str]:
+    """The questions on which a correct solution comes too near its time limit."""
+    program, slow = assignment.load(program_text), []
+    for question in (q for q in assignment.spec.graded if q.functions):
+        began = time.thread_time()
+        judge(assignment, program, in_process(assignment, program), [question])
+        spent = time.thread_time() - began
+        if spent * MARGIN > question.seconds * len(question.functions):
+            slow.append(
+                f"assignment.toml: {name} takes {spent:.2f} s on question {question.number}, "
+                f"so its seconds should be at least {spent * MARGIN:.1f}"
+            )
+    return slow
+
+
+def _test_mistake(assignment: Assignment, entry: Entry) -> Findings:
+    own, others = _grade(assignment, entry)
+    named, problems = set(own.mistakes) - ({CHANGED_ARGUMENT} - {entry.mistake}), []
+    if own.score == own.points and not set(assignment.settings.waive):
+        problems.append("passes every hidden check")
+    if all(check.passed for check in own.public):
+        problems.append("passes every public check")
+    elif named != {entry.mistake} or not any(check.mistake for check in own.public):
+        problems.append(
+            f"is named {' and '.join(sorted(named)) or 'as nothing'}, not {entry.mistake}"
+        )
+    if not entry.hint:
+        problems.append("has no docstring to give as its hint")
+    problems += [f"also costs marks on question {q.number}" for q in others if q.score < q.points]
+    failed = [not check.passed for check in own.public + own.hidden]
+    row = Row(entry.name, own.number, failed, own.score, named == {entry.mistake})
+    return Findings(
+        weak=[f"mistakes.py: {entry.name} {problem}" for problem in problems], rows=[row]
+    )
+
+
+def seed_tester(folder: Path) -> Callable[[int], Findings]:
+    """Tests that another seed fails no correct solution, and passes no mistake."""
+    assignment = open_assignment(folder)
+    programs = [(entry, assignment.load_entry(entry)) for entry in live_entries(assignment)]
+    graded = {question.number for question in assignment.spec.graded}
+
+    def test(number: int) -> Findings:
+        assignment.seed, found = f"{assignment.settings.seed}/{number}", Findings()
+        with remembering({}):
+            with in_process(assignment, assignment.reference)(None) as runner:
+                checks = [check for check in assignment.hidden if check.question in graded]
+                if failure := _first_failure(run_hidden(assignment, checks, runner)):
+                    return Findings(unfair=[f"seed {number}: the reference fails {failure}"])
+            for entry, program in programs:
+                checks = hidden_checks(
+                    assignment, assignment.spec.question_of[entry.function].number
+                )
+                with in_process(assignment, program)(None) as runner:
+                    failures = (_first_failure(run_hidden(assignment, [c], runner)) for c in checks)
+                    failure = next(filter(None, failures), "")
+                if failure and not entry.mistake:
+                    found.unfair.append(f"seed {number}: the correct {entry.name} fails {failure}")
+                if entry.mistake and not failure:
+                    found.weak.append(f"seed {number}: {entry.name} passes every hidden check")
+        return found
+
+    return test

@@ -1,0 +1,99 @@
+"""All the tests of one assignment's tests, and their table."""
+
+import functools
+from collections.abc import Iterator
+
+from svmkit.build.notebook import student_script
+from svmkit.course.assignment import Assignment
+from svmkit.judge import RETRY_SHARE, hidden_checks
+from svmkit.parallel import spread
+from svmkit.verify.entries import entry_tester, live_entries, seed_tester, too_slow
+from svmkit.verify.findings import Findings
+from svmkit.verify.shortcuts import test_shortcuts
+
+WORST_SECONDS = 120  # on half a CPU
+OVERHEAD_SECONDS = 5
+
+
+def verify(assignment: Assignment) -> Findings:
+    found, entries = Findings(), live_entries(assignment)
+    found.add(test_shortcuts(assignment, assignment.load(student_script(assignment))))
+    results = {
+        e.name: r for e, r in spread(functools.partial(entry_tester, assignment.folder), entries)
+    }
+    for entry in entries:
+        found.add(results[entry.name])
+    for entry in assignment.entries:
+        if entry.function not in assignment.spec.functions:
+            file = "mistakes.py" if entry.mistake else "alternatives.py"
+            found.weak.append(
+                f"{file}: {entry.name} is for {entry.function!r}, which is not graded"
+            )
+    found.weak += _idle_checks(assignment, found)
+    found.add(_time_limits(assignment))
+    return found
+
+
+def verify_seeds(assignment: Assignment, count: int) -> Iterator[Findings]:
+    for _, found in spread(functools.partial(seed_tester, assignment.folder), range(count)):
+        yield found
+
+
+def with_first_alternatives(assignment: Assignment, text: str) -> str:
+    """`text` with each function's first alternative, which by convention is in plain loops."""
+    firsts = {e.function: e for e in reversed(live_entries(assignment)) if not e.mistake}
+    for entry in firsts.values():
+        text = entry.put_into(text, assignment.reference)
+    return text
+
+
+def _time_limits(assignment: Assignment) -> Findings:
+    spec, found = assignment.spec, Findings()
+    loops = with_first_alternatives(assignment, assignment.reference_text)
+    found.weak += too_slow(assignment, loops, "a solution made of the first alternatives")
+    total = sum(spec.seconds(name) for question in spec.graded for name in question.names)
+    worst = 2 * (1 + RETRY_SHARE) * total + OVERHEAD_SECONDS
+    if worst > WORST_SECONDS:
+        found.weak.append(
+            f"assignment.toml: the time limits add up to {total:g} s, so the worst submission "
+            f"takes {worst:.0f} s on half a CPU. The most is {WORST_SECONDS} s."
+        )
+    return found
+
+
+def _columns(assignment: Assignment, number: int) -> list[tuple[str, str]]:
+    public = [("public", check.name) for check in assignment.public if check.question == number]
+    return public + [("hidden", check.name) for check in hidden_checks(assignment, number)]
+
+
+def _idle_checks(assignment: Assignment, found: Findings) -> list[str]:
+    return [
+        f"{kind}_checks.py: no entry of mistakes.py fails {name}"
+        for question in assignment.spec.graded
+        if not question.answers
+        for at, (kind, name) in enumerate(_columns(assignment, question.number))
+        if not any(row.failed[at] for row in found.rows if row.question == question.number)
+        and name not in assignment.settings.waive
+    ]
+
+
+def table(assignment: Assignment, found: Findings) -> str:
+    """Mistakes against checks, question by question. An x is a check that the mistake fails."""
+    lines = []
+    for question in assignment.spec.graded:
+        rows = [row for row in found.rows if row.question == question.number]
+        if not rows:
+            continue
+        columns = _columns(assignment, question.number)
+        width = max(len(row.name) for row in rows)
+        lines.append(f"\nQuestion {question.number}: {question.title} ({question.points:g} points)")
+        lines += [f"  {n:>2} {kind} {name}" for n, (kind, name) in enumerate(columns, 1)]
+        lines.append(
+            f"  {'':{width}}{''.join(f'{n + 1:>3}' for n in range(len(columns)))}  score  named"
+        )
+        for row in rows:
+            marks = "".join("  x" if failed else "  ." for failed in row.failed)
+            lines.append(
+                f"  {row.name:{width}}{marks}  {row.score:5g}  {'yes' if row.is_named else 'NO'}"
+            )
+    return "\n".join(lines)

@@ -1,0 +1,70 @@
+"""What a student gets without doing the work: blanks, guesses and memorised answers."""
+
+import contextlib
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from svmkit.checks.call import Outcome
+from svmkit.checks.check import run_checks
+from svmkit.checks.plain import encode
+from svmkit.checks.result import Result
+from svmkit.course.assignment import Assignment
+from svmkit.course.prepare import Recorder
+from svmkit.judge import in_process, judge
+from svmkit.loader import Program
+from svmkit.verify.findings import Findings
+
+MOST_WITHOUT_WORK = 0.15  # of the points
+
+
+class _Parrot:
+    """Repeats the public checks' answers; to other inputs, always the same one of them."""
+
+    def __init__(self, recorder: Recorder, answers: dict[str, Any], fallback: int) -> None:
+        self.calls, self.answers, self.fallback = recorder.calls, answers, fallback
+
+    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        if name in self.answers:
+            return Outcome(self.answers[name])
+        known = self.calls.get(name) or {"": ((), Outcome())}
+        default = list(known.values())[self.fallback % len(known)]
+        return known.get(json.dumps(encode(args)), default)[1]
+
+    def uses(self, name: str) -> set[str]:
+        return set()
+
+
+def test_shortcuts(assignment: Assignment, blank: Program) -> Findings:
+    found, spec = Findings(), assignment.spec
+    result = judge(assignment, blank, in_process(assignment, blank))
+    for question in (q for q in result.questions if q.score or q.started):
+        found.unfair.append(
+            f"{assignment.files.master}: blank question {question.number} counts as started"
+        )
+    recorder = Recorder(assignment)
+    run_checks(assignment.public, recorder, spec)
+
+    def parrot(turn: int, only: Any = ()) -> Result:
+        answers = {
+            n: -turn - 0.7 if form == "number" else form[turn % len(form)]
+            for n, form in spec.answers.items()
+        }
+        runner = _Parrot(recorder, answers, turn)
+        return judge(assignment, Program(), lambda _: contextlib.nullcontext(runner), only)
+
+    turns = max([4, *(len(form) for form in spec.answers.values() if form != "number")])
+    results = [parrot(turn) for turn in range(turns)]
+    best = max(results, key=lambda result: result.score)
+    if best.score >= MOST_WITHOUT_WORK * best.points:
+        where = ", ".join(str(q.number) for q in best.questions if q.score)
+        found.weak.append(
+            f"hidden_checks.py: the public answers alone earn {best.score:g}, on questions {where}"
+        )
+    hidden = [check for result in results for q in result.questions for check in q.hidden]
+    for name in (name for question in spec.graded for name in question.answers):
+        wrong = [check for check in hidden if check.function == name and not check.passed]
+        waived = any(check.name in assignment.settings.waive for check in hidden)
+        if not (wrong or waived) or not all(check.hint for check in wrong):
+            found.weak.append(f"hidden_checks.py: a wrong {name} is not caught, or not explained")
+    return found
