@@ -16,6 +16,9 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy autograder/svmkit datasets
+	for name in $(ASSIGNMENTS); do \
+		MYPYPATH=solutions/common $(BIN)/mypy --disable-error-code name-defined solutions/$$name/$$name.py || exit 1; \
+	done
 
 test-slow: $(READY)
 	$(BIN)/pytest -q -m slow

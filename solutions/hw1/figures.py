@@ -159,7 +159,8 @@ def regions() -> None:
 def mixtures() -> None:
     rng = np.random.RandomState(2)
     X, fresh = (
-        0.6 * rng.randn(n, 2) + np.tile([[-1, 1], [1, -1]], (n // 2, 1)) for n in (40, 1000)
+        0.45 * rng.randn(n, 2) + np.tile([[-1.3, 1.3], [1.3, -1.3]], (n // 2, 1))
+        for n in (40, 1000)
     )
     for ax, K in zip(panels(3, width=3.4, height=3.4, sharey=True), (1, 2, 8), strict=True):
         model = GaussianMixture(K, random_state=0, reg_covar=0.01).fit(X)

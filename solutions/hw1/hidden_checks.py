@@ -13,15 +13,12 @@ from check_tools import (
     split,
     train,
 )
+from inputs import seed_from
 from svmkit.checks import check, expect, expect_answer, fail, numbers, parts, raises, stored
 
 SMALL = [(3, 2), (4, 2), (4, 3), (5, 2)]  # (n, d)
 LARGE = [(5, 5), (6, 1), (4, 9), (60, 4)]
 GRID = [0.01, 0.1, 1.0, 10.0, 100.0]
-
-
-def seed_from(rng):
-    return int(rng.integers(2**32))
 
 
 def margins(w, b, X, y):

@@ -172,7 +172,7 @@ grader.check("q3")
 # %% [markdown]
 # ### Question 4: training ({{q4.points}})
 #
-# The textbook rule is to move by $-g / t$ at step $t$. It gets there in the end, but watch it try, with your subgradient, on the sixty points from question 2.
+# The textbook rule is to move by $-g / t$ at step $t$. It gets there in the end, but watch it try, with your subgradient, on the sixty points from question 2 with $C = 10$.
 
 
 # %%
@@ -188,15 +188,15 @@ def textbook_descent(X: np.ndarray, y: np.ndarray, C: float, steps: int) -> list
 
 
 def race(train: Callable | None = None) -> None:
-    X, y = figures.overlapping_blobs()
+    (X, y), C = figures.overlapping_blobs(), 10.0
     steps = [1, 3, 10, 30, 100, 300, 1000]
-    textbook = textbook_descent(X, y, 1.0, steps[-1])
+    textbook = textbook_descent(X, y, C, steps[-1])
     curves = {"textbook steps": [np.min(textbook[: n + 1]) for n in steps]}
     if train:
-        models = [train(X, y, 1.0, np.geomspace(1, 1e-3, n)) for n in steps]
-        curves["your train_svm"] = [svm_objective(w, b, X, y, 1.0) for w, b in models]
-    exact = SVC(kernel="linear", C=1.0, tol=1e-8).fit(X, y)
-    figures.descent(steps, curves, svm_objective(exact.coef_[0], exact.intercept_[0], X, y, 1.0))
+        models = [train(X, y, C, np.geomspace(1, 1e-3, n)) for n in steps]
+        curves["your train_svm"] = [svm_objective(w, b, X, y, C) for w, b in models]
+    exact = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
+    figures.descent(steps, curves, svm_objective(exact.coef_[0], exact.intercept_[0], X, y, C))
 
 
 if ready(2, 3):
@@ -242,7 +242,7 @@ answer_best_point = "d"  # SOLUTION
 def train_svm(
     X: np.ndarray, y: np.ndarray, C: float, step_sizes: Sequence[float] | np.ndarray | None = None
 ) -> tuple[np.ndarray, float]:
-    """Return (w, b): of the points that the method above visits, the one with the lowest J."""
+    """Return (w, b): of the points that the handout's method visits, the one with the lowest J."""
     # BEGIN SOLUTION
     if step_sizes is None:
         step_sizes = np.geomspace(1, 1e-3, 1000)
@@ -375,7 +375,7 @@ if ready(4, 5):
     figures.hold_out(C_GRID, *try_each_C(C_GRID, np.arange(19), np.arange(19, 32)))
 
 # %% [markdown]
-# At the smallest values of $C$ the model **under-fits**. Fines are so cheap that $w$ stays tiny, the boundary lies far from the data (see the intercept), and every point is given the label that was more common in training. The validation accuracy is then below one half. From $C = 0.1$ on, the boundary is near the true one, and the accuracy is high.
+# At the smallest values of $C$ the model **under-fits**. Fines are so cheap that $w$ stays tiny, the boundary lies far from the data (see the intercept), and every point is given the label that was more common in training. The validation accuracy is then below one half. From $C = 0.1$ on, the intercept is near the true one and the accuracy is above 0.9, though 19 points pin the slope down only roughly.
 #
 # But we had only 13 validation rows, so one row is worth 8 points of accuracy. Would another split choose the same $C$? Here are twenty splits from your function, each choosing the smallest $C$ with the best accuracy.
 

@@ -24,7 +24,8 @@ from svmkit.checks import mistake
 
 @mistake("hinge_loss")
 def no_clipping(w, b, X, y):
-    """Some of your losses are negative. What should a point pay that is well clear of the street?"""
+    """Some of your losses are negative. What should a point pay that is well clear of the
+    street?"""
     return 1 - y * (X @ w + b)
 
 
@@ -366,7 +367,8 @@ def safe_points_counted(w, b, X, y, C):
 
 @mistake("svm_subgradient")
 def violators_found_without_bias(w, b, X, y, C):
-    """You pick the fined points by a wrong margin. It is the label times the whole score, with b."""
+    """You pick the fined points by a wrong margin. It is the label times the whole score, with
+    b."""
     return svm_subgradient(w, 0, X, y, C)
 
 
@@ -406,9 +408,8 @@ def changed_argument(w, b, X, y, C):
     return w, -C * on_b
 
 
-@mistake("svm_subgradient")
+@mistake("svm_subgradient", like=changed_argument)
 def w_changed_in_the_loop(w, b, X, y, C):
-    """Your loop changes w as it goes. After `g_w = w` both names mean one array: make a copy."""
     g_b = 0
     for x, label in zip(X, y, strict=True):
         if label * (x @ w + b) < 1:
@@ -569,7 +570,8 @@ def not_normalised(X, y, C, step_sizes=None):
 
 @mistake("train_svm")
 def normalised_separately(X, y, C, step_sizes=None):
-    """You scale g_w and g_b each by its own size, which changes the direction. They share a norm."""
+    """You scale g_w and g_b each by its own size, which changes the direction. They share a
+    norm."""
 
     def move(w, b, g_w, g_b, s):
         return w - s * g_w / (np.linalg.norm(g_w) or 1), b - s * np.sign(g_b)
@@ -800,7 +802,8 @@ def parts_overlap(n, val_fraction, seed):
 
 @mistake("train_val_split")
 def split_loses_rows(n, val_fraction, seed):
-    """Each of the rows 0 to n − 1 belongs to one part. Does one slice start where the other ends?"""
+    """Each of the rows 0 to n − 1 belongs to one part. Does one slice start where the other
+    ends?"""
     train_idx, val_idx = train_val_split(n, val_fraction, seed)
     return train_idx[1:], val_idx
 
@@ -961,7 +964,8 @@ def row_numbers_are_floats(n, k, seed):
 
 @mistake("kfold_split")
 def bad_k_accepted(n, k, seed):
-    """Check k before you use it, and raise ValueError (not an assert) if it is below 2 or above n."""
+    """Check k before you use it, and raise ValueError (not an assert) if it is below 2 or above
+    n."""
     return with_rest(n, np.array_split(shuffled(n, seed), k))
 
 
@@ -1121,7 +1125,8 @@ def score_for_C(train, X, y, Cs, folds):
 
 @mistake("select_C")
 def last_C(train, X, y, Cs, folds):
-    """You always return the last C. Is it your loop's variable, or is the best score never raised?"""
+    """You always return the last C. Is it your loop's variable, or is the best score never
+    raised?"""
     return choosing(lambda Cs, scores: Cs[-1], train, X, y, Cs, folds)
 
 

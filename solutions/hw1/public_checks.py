@@ -13,24 +13,8 @@ from check_tools import (
     split,
     train,
 )
+from inputs import column, floats, given, labels
 from svmkit.checks import check, close, expect, numbers, parts, raises
-
-
-def floats(*values):
-    return np.array(values, dtype=float)
-
-
-def column(*values):
-    return floats(*values)[:, None]
-
-
-def labels(signs):
-    return np.array([1 if sign == "+" else -1 for sign in signs])
-
-
-def given(*pairs):
-    return [(np.array(train_idx), np.array(val_idx)) for train_idx, val_idx in pairs]
-
 
 # (w, b, X, y)
 HANDOUT = floats(1, -1), 0.5, floats([2.5, 1], [0, 1], [1.5, 1]), labels("+--")

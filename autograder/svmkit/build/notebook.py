@@ -12,6 +12,8 @@ import nbformat
 
 from svmkit.course.assignment import Assignment
 from svmkit.errors import CourseError
+from svmkit.loader.files import Cell
+from svmkit.loader.statements import IMPORTS, statements
 from svmkit.pages import render
 
 _BEGIN, _END, _LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
@@ -59,31 +61,23 @@ def student_notebook(assignment: Assignment) -> Any:
 
 
 def student_script(assignment: Assignment) -> str:
-    """The stubs, and the statements of the master that the reference needs besides them."""
+    """The stubs, with what the handout gives that they or the reference refer to."""
     from otter.assign.solutions import replace_solutions
 
-    marked = _marked_for_otter(assignment)
-    lines = replace_solutions(marked.split("\n"), "python")
-    stubs = assignment.load("\n".join(lines), assignment.files.master)
-    steps = [step for step in assignment.reference.steps if step.file == assignment.files.master]
-    needed = [
-        next((s.text for s in stubs.steps if s.binds == step.binds), "")
-        if set(step.binds) & assignment.spec.question_of.keys()
-        else step.text
-        for step in sorted(steps, key=lambda step: step.line)
-    ]
-    given = "\n".join(lines)
-    blocks = [text for text in needed if text in given or text.startswith(("import ", "from "))]
-    return render("student_script.py", spec=assignment.spec, code=_laid_out(blocks))
-
-
-def _laid_out(blocks: list[str]) -> str:
-    imports = [block for block in blocks if block.startswith(("import ", "from "))]
-    answers = [block for block in blocks if re.fullmatch(r"\w+ = \.\.\.", block)]
-    rest = [block for block in blocks if block not in imports + answers]
+    master, graded = assignment.files.master, assignment.spec.question_of
+    text = "\n".join(replace_solutions(_marked_for_otter(assignment).split("\n"), "python"))
+    given = statements([Cell(master, text)])
+    wanted = {
+        name for step in assignment.reference.steps if step.file == master for name in step.binds
+    }
+    code = [s.piece.text for s in given if s.binds & wanted and not isinstance(s.node, IMPORTS)]
+    wanted |= {n.id for n in ast.walk(ast.parse("\n".join(code))) if isinstance(n, ast.Name)}
+    imports = [s.piece.text for s in given if s.binds & wanted and isinstance(s.node, IMPORTS)]
+    answers = [block for block in code if block.partition(" ")[0] in graded]
+    blocks = ["\n".join(imports), *(block for block in code if block not in answers)]
     if answers:
-        rest.append("\n".join(["# The concept questions are in the notebook.", *answers]))
-    return "\n\n\n".join(["\n".join(imports), *rest]).strip()
+        blocks.append("\n".join(["# The concept questions are in the notebook.", *answers]))
+    return render("student_script.py", spec=assignment.spec, code="\n\n\n".join(blocks).strip())
 
 
 def _numbered(notebook: Any) -> Any:

@@ -107,6 +107,8 @@ def _account(failure: Failure, call: Call, spec: Spec) -> str:
     if call.name in spec.answers or failure.problem in (BLANK, LIBRARY):
         return failure.message
     lines = [spell(call, spec), failure.message]
+    if call.outcome.changed:
+        lines.append(f"The call also changed {_changed_names(call, spec)}, which it must not.")
     if call.outcome.variables:
         lines.append(
             f"{call.name} reads the notebook variable {', '.join(call.outcome.variables)}. "
@@ -117,8 +119,12 @@ def _account(failure: Failure, call: Call, spec: Spec) -> str:
     return "\n".join(lines)
 
 
+def _changed_names(call: Call, spec: Spec) -> str:
+    return " and ".join(spec.parameters[call.name][at] for at in call.outcome.changed)
+
+
 def _changed(result: CheckResult, call: Call, spec: Spec) -> CheckResult:
-    names = " and ".join(spec.parameters[call.name][i] for i in call.outcome.changed)
+    names = _changed_names(call, spec)
     return replace(
         result,
         passed=False,
