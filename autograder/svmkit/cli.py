@@ -154,11 +154,12 @@ def grade_class(
     no_sandbox: bool,
 ) -> None:
     """Grade an LMS download, or a folder or zip with a file or folder for each student."""
+    from svmkit.classroom.report import summary_text
     from svmkit.classroom.run import grade_class
     from svmkit.sandbox.client import confining_modes
 
     [folder] = assignment_folders(name)
     modes = ["none"] if no_sandbox else confining_modes()
     summary = grade_class(folder, submissions, out, modes, gradebook, column)
-    click.echo(summary.text())
+    click.echo(summary_text(summary, out))
     sys.exit(bool(summary.ungraded))

@@ -65,11 +65,11 @@ class Timed:
 
     def __init__(self, runner: Runner, spec: Spec) -> None:
         self.runner, self.spec, self.uses = runner, spec, runner.uses
-        self._stopped: dict[str, Outcome] = {}
+        self._stopped: set[str] = set()
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        if name in self._stopped:
-            return self._stopped[name]
+        if hung := ({name} | self.spec.earlier(name, self.uses(name))) & self._stopped:
+            return Outcome.not_run(min(hung))
         if threading.current_thread() is not threading.main_thread():
             return self.runner.call(name, args)
         seconds, rang = PATIENCE * self.spec.seconds(name), threading.Event()
@@ -89,8 +89,12 @@ class Timed:
         except KeyboardInterrupt:
             if not rang.is_set():
                 raise
-        message = f"It was stopped after {seconds:g} s. Is there a loop that never ends?"
-        return self._stopped.setdefault(name, Outcome(problem=LIMIT, message=message))
+        self._stopped.add(name)
+        message = (
+            f"It was stopped after {seconds:g} s, which is {PATIENCE} times the grader's limit. "
+            "Is there a loop that never ends?"
+        )
+        return Outcome(problem=LIMIT, message=message)
 
 
 @dataclass
@@ -133,6 +137,10 @@ def otter_test(number: int) -> dict[str, Any]:
         if not question.supplied:
             result = _run(Live(env, spec)).question(question)
             shown = Shown(question_text(result), _passed(result))
+            if not result.started:
+                shown.text += (
+                    "\n  If you have written it, run its cell, and look for an error there."
+                )
         # Otter's own display adds a line of the test's source and does not escape HTML. It has no
         # hook for another, so the test file that is running us is given ours.
         for frame in inspect.stack(0)[1:4]:

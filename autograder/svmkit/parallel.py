@@ -6,8 +6,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
 from typing import Any, TypeVar
+
+from svmkit.errors import GraderFault
 
 Job = TypeVar("Job")
 
@@ -36,6 +38,10 @@ def spread(
                     return
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
+        except BrokenExecutor:
+            raise GraderFault(
+                "a grading process was killed; is the machine out of memory?"
+            ) from None
         finally:
             if running:
                 stop_now.close()

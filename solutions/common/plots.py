@@ -22,8 +22,8 @@ def points(
     ax: Axes, X: np.ndarray, y: np.ndarray, labels: tuple[str, str] = ("y = +1", "y = −1")
 ) -> None:
     """Two classes in the plane. The axes' limits are then fixed, so that lines fit them."""
-    ax.scatter(*X[y > 0].T, s=28, c=BLUE, marker="o", label=labels[0], zorder=3)
-    ax.scatter(*X[y < 0].T, s=28, c=ORANGE, marker="s", label=labels[1], zorder=3)
+    ax.scatter(X[y > 0, 0], X[y > 0, 1], s=28, c=BLUE, marker="o", label=labels[0], zorder=3)
+    ax.scatter(X[y < 0, 0], X[y < 0, 1], s=28, c=ORANGE, marker="s", label=labels[1], zorder=3)
     ax.margins(0.15)
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim(), xlabel="$x_1$", ylabel="$x_2$")
 
@@ -40,9 +40,11 @@ def boundary(ax: Axes, w: Any, b: float, margin: bool = True, color: str = "blac
     for level in (-1, 0, 1) if margin else (0,):
         start = (level - b) * w / (w @ w)
         style = "--" if level else "-"
-        end = start + [-w[1], w[0]] / np.linalg.norm(w)
+        end = start + np.array([-w[1], w[0]]) / np.linalg.norm(w)
         ax.axline(tuple(start), tuple(end), color=color, ls=style, lw=1 if level else 1.6)
 
 
 def circle(ax: Axes, X: np.ndarray, label: str = "support vector") -> None:
-    ax.scatter(*X.T, s=150, facecolors="none", edgecolors="black", label=label, zorder=4)
+    ax.scatter(
+        X[:, 0], X[:, 1], s=150, facecolors="none", edgecolors="black", label=label, zorder=4
+    )

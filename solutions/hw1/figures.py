@@ -1,7 +1,7 @@
 """The figures and the data of hw1. Nothing here is graded, and you need not read it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -52,18 +52,20 @@ def affordable_rows(train: Callable, fits: int, wanted: int = 600, seconds: floa
 
 
 def margin() -> None:
-    X = np.array([[1, 3], [2, 4], [0.5, 4], [0, 2.8], [3, 1], [4, 0.5], [2.5, -0.5], [4.5, 1.6]])
+    X = np.array(
+        [[0.5, 2.5], [2, 4], [0.5, 4], [0, 3.2], [3, 1], [4, 0.5], [2.5, -0.5], [4.5, 1.6]]
+    )
     y = np.repeat([1, -1], 4)
     left, right = panels(2)
     for ax in (left, right):
         points(ax, X, y)
         ax.set(xlim=(-0.8, 5.4), ylim=(-1, 4.8), aspect="equal")
-    for w, b in (([0, 1], -2.6), ([-1, 0], 2.15), ([-0.5, 0.5], 0)):
+    for w, b in (([0, 1], -2.3), ([-1, 0], 2.15), ([-0.5, 0.5], 0)):
         boundary(left, w, b, margin=False, color=GREY)
     boundary(right, [-0.5, 0.5], 0)
     circle(right, X[[0, 1, 4]])
     left.set_title("Three lines with no mistakes")
-    right.set_title("The one with the widest margin")
+    right.set_title("The one with the widest street")
     plt.gcf().legend(*right.get_legend_handles_labels(), loc="outside lower center", ncols=3)
     plt.show()
 
@@ -79,7 +81,7 @@ def hinge() -> None:
     for start, end, color, label in zones:
         ax.axvspan(start, end, color=color, alpha=0.12, lw=0)
         ax.text((start + end) / 2, 3.1, label, ha="center", va="top")
-    for name, at in (("A", (2, 0)), ("B", (0.5, 0.5)), ("C", (-1, 2))):
+    for name, at in (("P", (2, 0)), ("Q", (0.5, 0.5)), ("R", (-1, 2))):
         ax.plot(*at, "o", color="black")
         ax.annotate(name, at, xytext=(5, 6), textcoords="offset points")
     ax.set(xlabel="margin  $m = y\\,(w \\cdot x + b)$", ylabel="hinge loss", xlim=(-2, 3))
@@ -92,6 +94,7 @@ def price() -> None:
         model = SVC(kernel="linear", C=C).fit(X, y)
         points(ax, X, y)
         boundary(ax, model.coef_, model.intercept_[0])
+        circle(ax, model.support_vectors_)
         ax.set_title(f"C = {C}: width {2 / np.linalg.norm(model.coef_):.1f}")
         ax.label_outer()
     plt.show()
@@ -129,7 +132,7 @@ def bouncing() -> None:
     plt.show()
 
 
-def descent(steps: Sequence[int], curves: dict[str, Sequence[float]], optimum: float) -> None:
+def descent(steps: Sequence[int], curves: Mapping[str, Sequence[float]], optimum: float) -> None:
     ax = panels(width=6.5)
     for (label, values), color in zip(curves.items(), (ORANGE, BLUE), strict=False):
         ax.plot(steps, values, "o-", color=color, label=label)
@@ -191,6 +194,14 @@ def splits(validation: Sequence[Sequence[int]], n: int, notes: Sequence[str] = (
     plt.show()
 
 
+def true_boundary() -> None:
+    ax = panels(width=4.6)
+    points(ax, *blobs())
+    boundary(ax, [-1, 1], 0, margin=False)
+    ax.set(aspect="equal", title="The two blobs, and the true boundary")
+    plt.show()
+
+
 def hold_out(Cs: Sequence[float], models: Sequence[tuple], accuracies: Sequence[float]) -> None:
     w = np.array([np.ravel(w) for w, _ in models])
     b = np.array([np.ravel(b)[0] for _, b in models])
@@ -207,6 +218,7 @@ def hold_out(Cs: Sequence[float], models: Sequence[tuple], accuracies: Sequence[
             ax.legend()
         if truth == 0:
             ax.set_yscale("symlog", linthresh=1)
+            ax.yaxis.set_major_formatter("{x:g}")
     plt.show()
 
 

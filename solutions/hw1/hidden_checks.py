@@ -133,7 +133,7 @@ def subgradient_for_any_shape(student, reference, rng):
 
 @check(question=3, weight=2)
 def subgradient_at_the_extremes(student, reference, rng):
-    """Both are right when no point, every point or a single point is inside the margin."""
+    """Both are right when no point, every point or a single point is fined."""
     (w, b, X, y), *others = uneven(rng, [(4, 2), (1, 2), (150, 3)])
     scores = X @ w + b
     scale = 2 / np.abs(scores).min()
@@ -346,7 +346,7 @@ def split_size_rounds_up(student, rng):
 
 @check(question=6)
 def split_is_repeatable(student, rng):
-    """The same seed gives the same split."""
+    """The seed alone decides the split."""
     for seed in (seed_from(rng), 0, 2**32 - 1):
         expect_repeatable(lambda s: split(student, 36, 0.375, s), seed, "split_ignores_seed")
 
@@ -382,7 +382,7 @@ def folds_are_even(student, rng):
 
 @check(question=7, weight=1.5)
 def folds_are_repeatable(student, rng):
-    """The same seed gives the same folds."""
+    """The seed alone decides the folds."""
     for seed in (seed_from(rng), 0, 2**32 - 1):
         expect_repeatable(lambda s: folds(student, 30, 3, s), seed, "folds_ignore_seed")
 
@@ -722,7 +722,6 @@ def cross_validated_error(student, reference):
         3
         / 11: "That pools all the points. Here each fold counts the same: average 1/4, 2/4 and 0.",
         0.75: "That is the accuracy. The question asks for the error.",
-        25: "That is in percent. The question asks for a fraction from 0 to 1.",
         "else": "The folds' errors are 1/4, 2/4 and 0. Take their plain mean.",
     }
     expect_answer(student, reference, "answer_cv_error", why)

@@ -62,9 +62,9 @@ answer_support_vectors = "c"  # SOLUTION
 #
 # | Point | $x$ | $y$ | Score | Margin | Loss |
 # |---|---|---|---|---|---|
-# | A | (2.5, 1) | +1 | 2 | 2 | 0 |
-# | B | (0, 1) | −1 | −0.5 | 0.5 | 0.5 |
-# | C | (1.5, 1) | −1 | 1 | −1 | 2 |
+# | P | (2.5, 1) | +1 | 2 | 2 | 0 |
+# | Q | (0, 1) | −1 | −0.5 | 0.5 | 0.5 |
+# | R | (1.5, 1) | −1 | 1 | −1 | 2 |
 
 # %%
 figures.hinge()
@@ -99,7 +99,7 @@ grader.check("q1")
 #
 # For the three points above, with $C = 2$: $\;J = \tfrac12 (1 + 1) + 2\,(0 + 0.5 + 2) = 6$.
 #
-# Here is the best street for the same data at three prices. Points inside the street, or beyond it on the wrong side, count as support vectors too.
+# Here is the best street for the same data at three prices. Points inside the street, or beyond it on the wrong side, count as support vectors too, and are circled.
 
 # %%
 figures.price()
@@ -148,7 +148,7 @@ figures.kink()
 #
 # $$g_w = w - C \sum_{i \in V} y_i x_i, \qquad g_b = -C \sum_{i \in V} y_i .$$
 #
-# In our example $V$ holds B and C. B is classified correctly, but it is inside the street, so it counts. With $C = 2$:
+# In our example $V$ holds Q and R. Q is classified correctly, but it is inside the street, so it counts. With $C = 2$:
 #
 # $$g_w = (1, -1) - 2\,\bigl[-(0, 1) - (1.5, 1)\bigr] = (4, 3), \qquad g_b = -2\,(-1 - 1) = 4 .$$
 
@@ -191,6 +191,9 @@ def race(train: Callable | None = None) -> None:
     (X, y), C = figures.overlapping_blobs(), 10.0
     steps = [1, 3, 10, 30, 100, 300, 1000]
     textbook = textbook_descent(X, y, C, steps[-1])
+    print(
+        f"J is {np.sum(textbook[0]):,.0f} at the start, and {np.sum(textbook[1]):,.0f} after one textbook step."
+    )
     curves = {"textbook steps": [np.min(textbook[: n + 1]) for n in steps]}
     if train:
         models = [train(X, y, C, np.geomspace(1, 1e-3, n)) for n in steps]
@@ -203,7 +206,7 @@ if ready(2, 3):
     race()
 
 # %% [markdown]
-# After a thousand steps it is still far above the optimum. The subgradient is a sum over many points, so the first step is enormous, and the later ones are too timid to undo it.
+# After a thousand steps it is still far above the optimum. The subgradient is a sum over many points, so the first step is enormous, and the later ones are too timid to undo it. While the curve is flat, the method has not yet got back down to where it started.
 #
 # The remedy is to take only the *direction* from $g$, and to choose each step's *length* ourselves. The lengths must shrink, because near a kink the slope does not fade as it does at the bottom of a smooth bowl. Even then a step can overshoot and end higher than it began, so we remember the best point that we have seen.
 
@@ -307,7 +310,7 @@ grader.check("q5")
 #
 # Training chooses $w$ and $b$, the **parameters**. It cannot choose $C$, which is part of what training *means*: $J$ would be smallest at $C = 0$, with nothing learned. A setting like this, fixed before training, is a **hyperparameter**. Most models have both kinds. A Gaussian mixture, for instance, describes data as $K$ bell-shaped clouds, and training fits each cloud's centre, shape and weight.
 #
-# Below, mixtures are fitted to 40 points that really come from two clouds. The numbers are mean log-likelihoods, where higher is better. On the points that it was trained on, $K = 8$ looks best. On new points from the same source it is the worst of the three, and $K = 2$ wins.
+# Below, mixtures are fitted to 40 points that really come from two clouds. The numbers are mean log-likelihoods: the logarithm of the density that the mixture gives a point, averaged over the points. Higher is better. On the points that it was trained on, $K = 8$ looks best. On new points from the same source it is the worst of the three, and $K = 2$ wins.
 
 # %%
 figures.mixtures()
@@ -358,7 +361,10 @@ def train_val_split(n: int, val_fraction: float, seed: int) -> tuple[np.ndarray,
 grader.check("q6")
 
 # %% [markdown]
-# Let us try it where we know the truth: two blobs of 16 points, drawn as $0.5\,N(0, I) \pm 0.8\,(-1, 1)$ plus noise $N(0, I)/6$. By symmetry the true boundary is the line $x_2 = x_1$, with slope 1 and intercept 0. Holding out 40% leaves 19 rows for training and 13 for validation. (The points are already shuffled, so this first run takes the last 13, and everyone sees the same picture.)
+# Let us try it where we know the truth: two blobs of 16 points, drawn as $0.5\,N(0, I) \pm 0.8\,(-1, 1)$ plus noise $N(0, I)/6$, where $N(0, I)$ is a pair of standard normal numbers. By symmetry the true boundary is the line $x_2 = x_1$, with slope 1 and intercept 0. Holding out 40% leaves 19 rows for training and 13 for validation. (The points are already shuffled, so this first run takes the last 13, and everyone sees the same picture.)
+
+# %%
+figures.true_boundary()
 
 
 # %%
@@ -375,7 +381,7 @@ if ready(4, 5):
     figures.hold_out(C_GRID, *try_each_C(C_GRID, np.arange(19), np.arange(19, 32)))
 
 # %% [markdown]
-# At the smallest values of $C$ the model **under-fits**. Fines are so cheap that $w$ stays tiny, the boundary lies far from the data (see the intercept), and every point is given the label that was more common in training. The validation accuracy is then below one half. From $C = 0.1$ on, the intercept is near the true one and the accuracy is above 0.9, though 19 points pin the slope down only roughly.
+# At the smallest values of $C$ the model **under-fits**. Fines are so cheap that $w$ stays tiny, the boundary has about the right slope but lies far from the data (see the intercept), and every point is given the label that was more common in training. The validation accuracy is then below one half. From $C = 0.1$ on, the intercept is near the true one and the accuracy is above 0.9, though 19 points pin the slope down only roughly.
 #
 # But we had only 13 validation rows, so one row is worth 8 points of accuracy. Would another split choose the same $C$? Here are twenty splits from your function, each choosing the smallest $C$ with the best accuracy.
 
@@ -462,7 +468,7 @@ def cross_val_score(
     for train_idx, val_idx in folds:
         w, b = train(X[train_idx], y[train_idx], C)
         accuracies.append(accuracy(y[val_idx], predict(w, b, X[val_idx])))
-    return np.mean(accuracies)
+    return sum(accuracies) / len(accuracies)
     # END SOLUTION
 
 
@@ -558,7 +564,7 @@ grader.check("q10")
 # %% [markdown]
 # ## Part 4. A spam filter
 #
-# *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999) describes each email by 57 numbers: how often certain words and characters occur, and how long its runs of capitals are. We drop repeated emails, tame the huge values with $\log(1 + x)$, and standardise each feature with the mean and spread of the training rows alone. Your functions then learn from 600 emails, and are tested on 1,000 others.
+# *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999) describes each email by 57 numbers: how often certain words and characters occur, and how long its runs of capitals are. We drop repeated emails, tame the huge values with $\log(1 + x)$, and standardise each feature with the mean and spread of the training rows alone. Your functions then learn from 600 emails, and are tested on 1,000 others. (If your trainer is slow, the cell says so and uses fewer.)
 
 
 # %%

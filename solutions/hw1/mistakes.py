@@ -1214,6 +1214,18 @@ def C_chosen_on_the_test_rows(train, X_train, y_train, X_test, y_test, Cs, folds
     return finish(C, train(X_train, y_train, C), X_test, y_test)
 
 
+@mistake("fit_and_test", like=C_chosen_on_the_test_rows)
+def folds_of_the_test_rows(train, X_train, y_train, X_test, y_test, Cs, folds):
+    C, _ = select_C(train, X_test, y_test, Cs, folds)
+    return finish(C, train(X_train, y_train, C), X_test, y_test)
+
+
+@mistake("fit_and_test", like=C_chosen_on_the_test_rows)
+def first_C_that_is_best_on_the_test_rows(train, X_train, y_train, X_test, y_test, Cs, folds):
+    results = [finish(C, train(X_train, y_train, C), X_test, y_test) for C in Cs]
+    return max(results, key=lambda result: result[3])
+
+
 @mistake("fit_and_test")
 def C_chosen_on_training_accuracy(train, X_train, y_train, X_test, y_test, Cs, folds):
     """You choose C by its accuracy on the rows that it was trained on. What are the folds for?"""

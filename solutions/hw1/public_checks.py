@@ -1,5 +1,7 @@
 """The public checks of hw1. They carry no points, and say what is wrong."""
 
+import contextlib
+
 import numpy as np
 from check_tools import (
     expect_allowed,
@@ -14,7 +16,7 @@ from check_tools import (
     train,
 )
 from inputs import column, floats, given, labels
-from svmkit.checks import check, close, expect, numbers, parts, raises
+from svmkit.checks import Failure, check, expect, raises
 
 # (w, b, X, y)
 HANDOUT = floats(1, -1), 0.5, floats([2.5, 1], [0, 1], [1.5, 1]), labels("+--")
@@ -70,7 +72,7 @@ def subgradient_of_other_inputs(student):
 
 @check(question=3)
 def subgradient_at_the_extremes(student):
-    """It is right when no point is inside the margin, and when all are."""
+    """It is right when no point is fined, and when all are."""
     X, y = floats([1, 1], [-4, 0], [2, 0]), labels("+-+")
     expect(student.svm_subgradient(floats(1, 0), 2.0, X, y, 3.0), ([1, 0], 0), G)
     expect(student.svm_subgradient(floats(0, 0), 0.0, X, y, 3.0), ([-21, -3], -3), G)
@@ -127,8 +129,10 @@ def nothing_to_do(student):
 def default_steps(student):
     """Without step_sizes, it takes the thousand default steps."""
     far, length = (column(0.001, -0.001), labels("+-"), 1e6), 144.97651806
-    w, _ = parts(student.train_svm(*far, floats(100, length - 100)), "w", "b")
-    mistake = "wrong_default_steps" if close(numbers(w, (1,), "w"), [length]) else ""
+    mistake = ""
+    with contextlib.suppress(Failure):  # the default is to blame only if given steps work
+        expect(student.train_svm(*far, [100, length - 100]), ([length], 0), ("w", "b"))
+        mistake = "wrong_default_steps"
     hint = "The minimum is far away here, so w ends as the sum of the default steps' lengths."
     expect(student.train_svm(*far), ([length], 0), ("w", "b"), 1e-6, hint, mistake)
 
@@ -173,7 +177,7 @@ def split_sizes(student):
 
 @check(question=6, diagnose=False)
 def split_is_repeatable(student):
-    """The same seed gives the same split."""
+    """The seed alone decides the split."""
     for seed in (7, 0, 2**32 - 1):
         expect_repeatable(lambda s: split(student, 36, 0.375, s), seed, "split_ignores_seed")
 
@@ -202,7 +206,7 @@ def leftover_rows(student):
 
 @check(question=7, diagnose=False)
 def folds_are_repeatable(student):
-    """The same seed gives the same folds."""
+    """The seed alone decides the folds."""
     for seed in (7, 0, 2**32 - 1):
         expect_repeatable(lambda s: folds(student, 30, 3, s), seed, "folds_ignore_seed")
 

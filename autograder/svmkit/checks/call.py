@@ -13,6 +13,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from svmkit.checks.advice import advice
 from svmkit.checks.plain import NotPlain, StandIn, encode, plain
 from svmkit.checks.reach import is_students, notebook_variables
 
@@ -22,19 +23,11 @@ RAISED = "raised"
 UNUSABLE = "unusable"  # it returned something that is not plain data
 LIBRARY = "library"  # it uses a library that is not allowed
 LIMIT = "limit"  # it ran out of time or memory, or crashed
+NOT_RUN = "not run"  # after that
 PROBLEMS = ("", BLANK, RAISED, UNUSABLE, LIBRARY, LIMIT)
 
 MAX_RECORDED_CALLS = 200
 MAX_PRINTED = 400
-
-_ADVICE: dict[type, str] = {
-    EOFError: "A graded function cannot ask for input().",
-    SystemExit: "A graded function must return its result, not exit the program.",
-    RecursionError: "The function keeps calling itself. Is there a case in which it stops?",
-    MemoryError: "It asked for more memory than the limit. Does a list or array grow without end?",
-    PermissionError: "Graded code cannot start processes, use the network or reach other files.",
-    FileNotFoundError: "A graded function gets its data from its arguments, not from files.",
-}
 
 
 @dataclass
@@ -48,11 +41,44 @@ class Outcome:
     printed: str = ""
     variables: list[str] = field(default_factory=list)  # notebook variables that it reads
 
+    @classmethod
+    def not_run(cls, hung: str) -> "Outcome":
+        return cls(problem=NOT_RUN, message=f"Not run, because {hung} ran out of time before.")
+
 
 class Runner(Protocol):
     """Student code, wherever it runs."""
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        """Call a graded function, or read a graded variable."""
+
+    def uses(self, name: str) -> set[str]:
+        """The other graded functions that `name` relies on."""
+
+
+class Unavailable(Exception):
+    """Student code needs something that it cannot have. The message explains."""
+
+    problem = RAISED
+
+
+class NotAllowed(Unavailable, ImportError):
+    problem = LIBRARY
+
+    @classmethod
+    def library(cls, package: str) -> "NotAllowed":
+        if package == "sklearn":
+            return cls(
+                "This function uses scikit-learn, which is for the experiments only, so it gets "
+                "no marks. Write it yourself, with numpy."
+            )
+        return cls(
+            f"This function uses {package}, which the grader does not have. If that is a file of "
+            "your own, upload it too. The libraries are numpy, scipy, pandas, matplotlib and tqdm."
+        )
+
+
+def call(self, name: str, args: Sequence[Any]) -> Outcome:
         """Call a graded function, or read a graded variable."""
 
     def uses(self, name: str) -> set[str]:
@@ -136,7 +162,8 @@ def _explain(error: BaseException, outcome: Outcome) -> None:
         outcome.problem, outcome.message = error.problem, str(error)
     else:
         outcome.problem = LIMIT if builtin is MemoryError else RAISED
-        outcome.message = f"{describe(error)}\n{cause or _ADVICE.get(builtin, '')}".strip()
+        text = describe(error)
+        outcome.message = f"{text}\n{cause or advice(outcome.error, text)}".strip()
 
 
 def not_loaded(error: BaseException) -> Unavailable | None:

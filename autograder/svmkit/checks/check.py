@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.call import BLANK, LIBRARY, Runner
+from svmkit.checks.call import BLANK, LIBRARY, NOT_RUN, Runner
 from svmkit.checks.result import CheckResult
 from svmkit.checks.show import clean
 from svmkit.checks.spec import Spec
@@ -104,7 +104,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
 
 
 def _account(failure: Failure, call: Call, spec: Spec) -> str:
-    if call.name in spec.answers or failure.problem in (BLANK, LIBRARY):
+    if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN):
         return failure.message
     lines = [spell(call, spec), failure.message]
     if call.outcome.changed:

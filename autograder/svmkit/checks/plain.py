@@ -92,6 +92,8 @@ def plain(value: Any) -> Any:
             return {str(key)[:100]: convert(part, depth + 1) for key, part in item.items()}
         if isinstance(item, Iterable):
             return [convert(part, depth + 1) for part in item]
+        if isinstance(item, BaseException):
+            raise NotPlain(f"a {type(item).__name__}, which must be raised, not returned")
         raise NotPlain(f"an object of type {type(item).__name__}, not numbers or arrays")
 
     return convert(value, 0)

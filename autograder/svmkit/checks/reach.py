@@ -20,6 +20,7 @@ def is_students(filename: str) -> bool:
 @dataclass
 class Names:
     globals: set[str] = field(default_factory=set)
+    locals: set[str] = field(default_factory=set)
     attributes: set[str] = field(default_factory=set)
     imports: set[str] = field(default_factory=set)
 
@@ -34,6 +35,8 @@ def names_in(code: types.CodeType) -> Names:
                 found.globals.add(op.argval)
             elif op.opname in ("LOAD_ATTR", "LOAD_METHOD"):
                 found.attributes.add(op.argval)
+            elif "LOAD_FAST" in op.opname or op.opname == "LOAD_DEREF":
+                found.locals.update(op.argval if isinstance(op.argval, tuple) else [op.argval])
             elif op.opname == "IMPORT_NAME":
                 found.imports.add(op.argval)
     return found
@@ -72,13 +75,15 @@ def reach(start: Any) -> tuple[dict[str, Any], set[str]]:
 
 
 def notebook_variables(function: Any) -> list[str]:
-    """The global data that `function` reads, apart from CONSTANTS."""
+    """The global data that `function` reads. CONSTANTS count only if an argument goes unused."""
     if not isinstance(function, types.FunctionType):
         return []
-    scope = function.__globals__
+    scope, code = function.__globals__, function.__code__
+    names = names_in(code)
+    required = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
     return sorted(
         name
-        for name in names_in(function.__code__).globals & scope.keys()
+        for name in names.globals & scope.keys()
         if not (callable(scope[name]) or isinstance(scope[name], types.ModuleType))
-        and not (name.isupper() and len(name) > 2)
+        and not (name.isupper() and len(name) > 2 and names.locals.issuperset(required))
     )

@@ -1,6 +1,7 @@
 """The one result type. The terminal, JSON, HTML and CSV are all views of it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from svmkit.checks.call import BLANK, LIMIT
 
@@ -60,6 +61,14 @@ class Result:
     notes: list[str] = field(default_factory=list)
     ambiguous: bool = False  # another file could have been meant
     code: str = ""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        def question(q: dict[str, Any]) -> QuestionResult:
+            public, hidden = ([CheckResult(**c) for c in q[kind]] for kind in ("public", "hidden"))
+            return QuestionResult(q["number"], q["title"], public, hidden)
+
+        return cls(**{**data, "questions": [question(q) for q in data["questions"]]})
 
     @property
     def points(self) -> float:

@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 ANSWER_SECONDS = 0.3
+NUMERIC_FORMS = {
+    "number": "a number",
+    "fraction": "a number from 0 to 1",
+    "count": "a whole number",
+}
 
 
 @dataclass
@@ -13,7 +18,7 @@ class Question:
     points: float
     seconds: float  # for each function, over all its calls
     functions: list[str]
-    answers: dict[str, str]  # variable -> its choices ("abcd"), or "number"
+    answers: dict[str, str]  # variable -> its choices ("abcd"), or one of NUMERIC_FORMS
     supplied: bool
 
     @property

@@ -12,7 +12,7 @@ import numpy as np
 from svmkit.checks.call import BLANK, Outcome, Runner
 from svmkit.checks.plain import StandIn
 from svmkit.checks.show import show
-from svmkit.checks.spec import Spec
+from svmkit.checks.spec import NUMERIC_FORMS, Spec
 
 
 @dataclass
@@ -79,11 +79,13 @@ def _read_answer(name: str, value: Any, form: str) -> str | float:
         raise Failure(f"Not started: {name} has no answer yet.", problem=BLANK)
     while isinstance(value, list | np.ndarray) and len(value) == 1:
         value = value[0]
-    if form == "number":
+    if form in NUMERIC_FORMS:
         with contextlib.suppress(TypeError, ValueError):
-            if math.isfinite(float(value)):
-                return float(value)
-        fail(f"{name} should be a number such as 0.25, but it is {show(value)}.")
+            number = float(value)
+            fits = {"fraction": 0 <= number <= 1, "count": number >= 0 and number.is_integer()}
+            if fits.get(form, math.isfinite(number)):
+                return number
+        fail(f"{name} should be {NUMERIC_FORMS[form]}, but it is {show(value)}.")
     letter = re.sub(r"[\s().]", "", value).lower() if isinstance(value, str) else ""
     if len(letter) != 1 or letter not in form:
         choices = ", ".join(f'"{choice}"' for choice in form)

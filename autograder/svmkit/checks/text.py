@@ -32,7 +32,9 @@ def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
     rows, said = [], set()
     for check in question.public + question.hidden if question.started else []:
         if not check.passed or check.output:
-            point = check.hint or check.output
+            point = check.hint or (
+                check.output.rpartition("\n")[2] if check.problem else check.output
+            )
             rows.append((check, point not in said))
             said.add(point)
     return rows

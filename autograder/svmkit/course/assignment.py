@@ -84,6 +84,11 @@ class Assignment:
     def entries(self) -> list[Entry]:
         return read_entries(self.files, "mistakes.py") + read_entries(self.files, "alternatives.py")
 
+    @property
+    def live_entries(self) -> list[Entry]:
+        graded = {name for question in self.spec.graded for name in question.functions}
+        return [entry for entry in self.entries if entry.function in graded]
+
     def parameters(self) -> dict[str, list[str]]:
         return {
             node.name: [argument.arg for argument in node.args.args]

@@ -88,7 +88,9 @@ def _question(number: str, table: Any) -> Question:
     if not names or not all(name.isidentifier() for name in names):
         raise ValueError(f"expected functions or answers, by their Python names,{where}")
     if not all(re.fullmatch("[a-z]{2,}", str(form)) for form in q["answers"].values()):
-        raise ValueError(f'each answer must be "number", or its choices as in "abcd",{where}')
+        raise ValueError(
+            f'each answer must be "number", "fraction", "count" or as in "abcd"{where}'
+        )
     if not (0 <= q["points"] < math.inf and q["seconds"] > 0):
         raise ValueError(f"points and seconds cannot be negative{where}")
     title = q["title"] or ", ".join(q["functions"]) or "concepts"

@@ -1,5 +1,6 @@
 """Read the code out of uploaded files, folders and zips. No archive is ever extracted."""
 
+import contextlib
 import json
 import os
 import re
@@ -25,7 +26,7 @@ _CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
 _CLUTTER = re.compile(
     r"(^|/)(\.[^/.][^/]*|__MACOSX|__pycache__|site-packages|node_modules|tests/kit)(/|$)"
 )
-_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 class Refused(Exception):
@@ -48,6 +49,11 @@ class Upload:
     code_size: int = 0
 
 
+def is_read(name: str) -> bool:
+    """Whether the loader looks inside a file of this name."""
+    return name.lower().endswith(".zip") or bool(_CODE.search(name))
+
+
 def is_clutter(name: str) -> bool:
     """Whether a path is something that tools leave behind, and not a student's work."""
     return bool(_CLUTTER.search(name))
@@ -57,35 +63,52 @@ def read_upload(paths: Sequence[tuple[str, str]]) -> Upload:
     """Read files and folders, each given as (the name to call it by, its path)."""
     upload = Upload()
     for name, path in paths:
-        for inner, file in walk(Path(path)) if os.path.isdir(path) else [("", Path(path))]:
+        for inner, file in _walk(Path(path)) if os.path.isdir(path) else [("", Path(path))]:
             with file.open("rb") as stream:
                 _add(upload, "/".join(filter(None, [name, inner])), stream, 0)
     return upload
 
 
-def walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     """The ordinary files under `folder`. Links are not followed."""
-    if prefix.count("/") > MAX_FOLDER_DEPTH:
-        raise Refused(f"Its folders are nested more than {MAX_FOLDER_DEPTH} deep.")
+    _check_depth(prefix)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         name = prefix + entry.name
         if is_clutter(name):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from walk(Path(entry.path), name + "/")
+            yield from _walk(Path(entry.path), name + "/")
         elif entry.is_file(follow_symlinks=False):
             yield name, Path(entry.path)
 
 
-def members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
-    """The ordinary files in `archive`. Their names are labels, and never used as paths."""
+def _check_depth(name: str) -> None:
+    if name.count("/") > MAX_FOLDER_DEPTH:
+        raise Refused(f"Its folders are nested more than {MAX_FOLDER_DEPTH} deep.")
+
+
+def member_name(info: zipfile.ZipInfo) -> str:
+    """A label for a file in a zip, never to be used as a path."""
+    name = info.filename.replace("\\", "/")
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without this flag, which means cp437
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name
+
+
+def is_link(info: zipfile.ZipInfo) -> bool:
+    return stat.S_ISLNK(info.external_attr >> 16)
+
+
+def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
     for info in sorted(archive.infolist(), key=lambda info: info.filename):
-        name = info.filename.replace("\\", "/")
-        if not (name.endswith("/") or is_clutter(name) or stat.S_ISLNK(info.external_attr >> 16)):
+        name = member_name(info)
+        if not (name.endswith("/") or is_clutter(name) or is_link(info)):
             yield name, info
 
 
 def _add(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
+    _check_depth(name)
     upload.files += 1
     if upload.files > MAX_FILES:
         raise Refused(f"It has more than {MAX_FILES:,} files.")
@@ -116,14 +139,14 @@ def _add_zip(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
         copy.writelines(_read(upload, name, stream))
         try:
             archive = zipfile.ZipFile(copy)
-        except _DAMAGED:
+        except DAMAGED:
             upload.unreadable.append(f"{name} is a damaged zip file.")
             return
-        for inner, info in members(archive):
+        for inner, info in _members(archive):
             try:
                 with archive.open(info) as member:
                     _add(upload, f"{name}/{inner}", member, depth)
-            except _DAMAGED:
+            except DAMAGED:
                 upload.unreadable.append(f"{name}/{inner} is damaged, or needs a password.")
 
 

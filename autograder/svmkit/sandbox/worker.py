@@ -35,11 +35,11 @@ def load_apart(
 
 
 class Budget:
-    """The time that each graded name has left, and why those that were stopped were."""
+    """The time that each graded name has left, and those that have none."""
 
     def __init__(self, spec: Spec, share: float = 1) -> None:
         self.left = {name: share * spec.seconds(name) for name in spec.question_of}
-        self.stopped: dict[str, str] = {}
+        self.stopped: set[str] = set()
 
 
 class Worker:
@@ -69,10 +69,8 @@ class Worker:
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
         if name not in self.program.plans:
             return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
-        if name in self.budget.stopped:
-            return Outcome(problem=LIMIT, message=self.budget.stopped[name])
-        if hung := self.spec.earlier(name, self.uses(name)) & self.budget.stopped.keys():
-            return Outcome(problem=LIMIT, message=f"Not run: {min(hung)} ran out of time.")
+        if hung := ({name} | self.spec.earlier(name, self.uses(name))) & self.budget.stopped:
+            return Outcome.not_run(min(hung))
         if self._child and name != self._name and not self._child.is_clean():
             self.__exit__()
         child = self._child = self._child or self._start()
@@ -81,11 +79,12 @@ class Worker:
         try:
             outcome = read_outcome(child.ask([name, encode(args)], self.budget.left[name]), args)
         except OutOfTime:
-            self.budget.stopped[name] = (
+            self.budget.stopped.add(name)
+            message = (
                 f"{name} ran out of time: it has {self.spec.seconds(name):g} s for all its checks. "
                 "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
             )
-            outcome = Outcome(problem=LIMIT, message=self.budget.stopped[name])
+            outcome = Outcome(problem=LIMIT, message=message)
         except Stopped as stop:
             outcome = Outcome(problem=LIMIT, message=str(stop))
         self.budget.left[name] -= child.spent + time.thread_time() - before

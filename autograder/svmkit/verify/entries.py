@@ -16,11 +16,6 @@ from svmkit.verify.findings import Findings, Row
 MARGIN = 5  # a correct solution may be this many times slower than the slowest alternative
 
 
-def live_entries(assignment: Assignment) -> list[Entry]:
-    graded = {name for question in assignment.spec.graded for name in question.functions}
-    return [entry for entry in assignment.entries if entry.function in graded]
-
-
 def entry_tester(folder: Path) -> Callable[[Entry], Findings]:
     assignment = open_assignment(folder)
 
@@ -97,7 +92,7 @@ def _test_mistake(assignment: Assignment, entry: Entry) -> Findings:
 def seed_tester(folder: Path) -> Callable[[int], Findings]:
     """Tests that another seed fails no correct solution, and passes no mistake."""
     assignment = open_assignment(folder)
-    programs = [(entry, assignment.load_entry(entry)) for entry in live_entries(assignment)]
+    programs = [(entry, assignment.load_entry(entry)) for entry in assignment.live_entries]
     graded = {question.number for question in assignment.spec.graded}
 
     def test(number: int) -> Findings:

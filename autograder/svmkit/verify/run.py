@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from svmkit.build.notebook import student_script
 from svmkit.course.assignment import Assignment
+from svmkit.generate import solution
 from svmkit.judge import RETRY_SHARE, hidden_checks
 from svmkit.parallel import spread
-from svmkit.verify.entries import entry_tester, live_entries, seed_tester, too_slow
+from svmkit.verify.entries import entry_tester, seed_tester, too_slow
 from svmkit.verify.findings import Findings
 from svmkit.verify.shortcuts import test_shortcuts
 
@@ -16,7 +17,7 @@ OVERHEAD_SECONDS = 5
 
 
 def verify(assignment: Assignment) -> Findings:
-    found, entries = Findings(), live_entries(assignment)
+    found, entries = Findings(), assignment.live_entries
     found.add(test_shortcuts(assignment, assignment.load(student_script(assignment))))
     results = {
         e.name: r for e, r in spread(functools.partial(entry_tester, assignment.folder), entries)
@@ -39,17 +40,9 @@ def verify_seeds(assignment: Assignment, count: int) -> Iterator[Findings]:
         yield found
 
 
-def with_first_alternatives(assignment: Assignment, text: str) -> str:
-    """`text` with each function's first alternative, which by convention is in plain loops."""
-    firsts = {e.function: e for e in reversed(live_entries(assignment)) if not e.mistake}
-    for entry in firsts.values():
-        text = entry.put_into(text, assignment.reference)
-    return text
-
-
 def _time_limits(assignment: Assignment) -> Findings:
     spec, found = assignment.spec, Findings()
-    loops = with_first_alternatives(assignment, assignment.reference_text)
+    loops = solution(assignment, loops=True)
     found.weak += too_slow(assignment, loops, "a solution made of the first alternatives")
     total = sum(spec.seconds(name) for question in spec.graded for name in question.names)
     worst = 2 * (1 + RETRY_SHARE) * total + OVERHEAD_SECONDS

@@ -9,6 +9,7 @@ from svmkit.checks.call import Outcome
 from svmkit.checks.check import run_checks
 from svmkit.checks.plain import encode
 from svmkit.checks.result import Result
+from svmkit.checks.spec import NUMERIC_FORMS
 from svmkit.course.assignment import Assignment
 from svmkit.course.prepare import Recorder
 from svmkit.judge import in_process, judge
@@ -16,6 +17,8 @@ from svmkit.loader import Program
 from svmkit.verify.findings import Findings
 
 MOST_WITHOUT_WORK = 0.15  # of the points
+
+_GUESSES = {"number": -0.737, "fraction": 0.737, "count": 737}
 
 
 class _Parrot:
@@ -47,13 +50,13 @@ def test_shortcuts(assignment: Assignment, blank: Program) -> Findings:
 
     def parrot(turn: int, only: Any = ()) -> Result:
         answers = {
-            n: -turn - 0.7 if form == "number" else form[turn % len(form)]
+            n: _GUESSES[form] if form in NUMERIC_FORMS else form[turn % len(form)]
             for n, form in spec.answers.items()
         }
         runner = _Parrot(recorder, answers, turn)
         return judge(assignment, Program(), lambda _: contextlib.nullcontext(runner), only)
 
-    turns = max([4, *(len(form) for form in spec.answers.values() if form != "number")])
+    turns = max([4, *(len(form) for form in spec.answers.values() if form not in NUMERIC_FORMS)])
     results = [parrot(turn) for turn in range(turns)]
     best = max(results, key=lambda result: result.score)
     if best.score >= MOST_WITHOUT_WORK * best.points:

@@ -1,0 +1,78 @@
+"""`svmkit grade-class`."""
+
+import functools
+from pathlib import Path
+
+from svmkit.cache import write_whole
+from svmkit.classroom.download import Person, recognise
+from svmkit.classroom.folder import OutFolder
+from svmkit.classroom.gradebook import Gradebook, new_gradebook
+from svmkit.classroom.listing import list_items
+from svmkit.classroom.marking import Marker
+from svmkit.classroom.report import GradedClass, Row, grades_csv, report_html
+from svmkit.course.prepare import open_assignment
+from svmkit.errors import CourseError
+from svmkit.parallel import cores, spread
+from svmkit.progress import progress
+from svmkit.sandbox.client import Sandbox
+
+
+def grade_class(
+    folder: Path,
+    submissions: Path,
+    out_path: Path,
+    modes: list[str],
+    gradebook_path: Path | None = None,
+    column: str | None = None,
+) -> GradedClass:
+    name, out = folder.name, OutFolder(out_path, folder.name)
+    if out.path == submissions.resolve():
+        raise CourseError("--out must not be the folder of submissions itself.")
+    with Sandbox(modes) as sandbox:  # all that can be refused is, before any grading
+        gradebook = Gradebook(gradebook_path, name, column) if gradebook_path else None
+        skip = [out.path, *filter(None, [gradebook_path])]
+        download = recognise(list_items(submissions, skip), name)
+        spec = open_assignment(folder).spec
+        sandbox.prove()
+    with out.claim() as before:
+        jobs = download.submissions.values()
+        marks = spread(
+            functools.partial(Marker, folder, out, [sandbox.mode]), jobs, min(cores(), len(jobs))
+        )
+        rows = [
+            Row(person, mark, submission.late)
+            for submission, mark in progress(marks, len(jobs), "Grading")
+            for person in submission.people
+        ]
+        rows.sort(key=lambda row: row.person.label.casefold())
+        now = {_key(row.person): row.mark.score for row in rows if row.mark.score is not None}
+        moved = [
+            (row.person.label, before[key], now[key])
+            for row in rows
+            if (key := _key(row.person)) in now and before.get(key, now[key]) != now[key]
+        ]
+        graded = GradedClass(spec, download, rows, moved, None)
+        scores = [(row.person, row.mark.score) for row in rows]
+        if gradebook:
+            graded.gradebook = gradebook.fill(scores, graded.points, download.system)
+        else:
+            graded.gradebook = new_gradebook(scores, name, graded.points, download.system)
+        _write(graded, out)
+        out.keep_scores(before | now)
+    return graded
+
+
+def _key(person: Person) -> str:
+    return person.id or person.email or person.label
+
+
+def _write(graded: GradedClass, out: OutFolder) -> None:
+    write_whole(out.path / "grades.csv", grades_csv(graded))
+    write_whole(out.path / "report.html", report_html(graded))
+    if graded.gradebook:
+        write_whole(out.path / "gradebook.csv", graded.gradebook.data)
+    elif (out.path / "gradebook.csv").exists():  # its grades could be out of date
+        (out.path / "gradebook.csv").replace(out.path / "gradebook-from-an-earlier-run.csv")
+    out.keep_only(
+        {row.person.label for row in graded.rows}, {row.mark.digest for row in graded.rows}
+    )
