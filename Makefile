@@ -9,7 +9,9 @@ ASSIGNMENTS := $(notdir $(patsubst %/assignment.toml,%,$(wildcard solutions/*/as
 demo: $(READY)
 	$(BIN)/svmkit demo
 
+test: export XDG_CACHE_HOME = $(CURDIR)/.cache
 test: lint
+	$(BIN)/svmkit verify
 	$(BIN)/pytest -q -n auto
 
 lint: $(READY)
@@ -22,6 +24,15 @@ lint: $(READY)
 
 test-slow: $(READY)
 	$(BIN)/pytest -q -m slow
+
+gradescope: $(READY)
+	$(BIN)/pytest -q -s -m image
+
+bench: $(READY)
+	$(BIN)/python tests/sweeps/bench.py
+
+mutants: $(READY)
+	$(BIN)/python tests/sweeps/mutants.py
 
 seeds: $(READY)
 	$(BIN)/svmkit verify --seeds 200

@@ -50,6 +50,7 @@ def judge(
         for question in questions:
             _follow_through(assignment, program, start, question, wrong, public)
             wrong |= {check.function for check in question.hidden if not check.passed}
+            wrong |= public.diagnoses.keys()  # those that fail a public check by themselves
             _score(assignment, question)
     code = program.source(frozenset(assignment.provided))
     return Result(
@@ -58,7 +59,9 @@ def judge(
 
 
 def hidden_checks(assignment: Assignment, number: int) -> list[Check]:
-    return [check for check in assignment.hidden if check.question == number]
+    """A question's hidden checks that are run, which a waived one is not."""
+    waived = assignment.settings.waive
+    return [c for c in assignment.hidden if c.question == number and c.name not in waived]
 
 
 def run_hidden(assignment: Assignment, checks: list[Check], runner: Runner) -> list[CheckResult]:
@@ -101,10 +104,14 @@ def _follow_through(
 
 def _score(assignment: Assignment, question: QuestionResult) -> None:
     [points] = [q.points for q in assignment.spec.questions if q.number == question.number]
-    weights = [check.weight for check in hidden_checks(assignment, question.number)]
+    checks = [check for check in assignment.hidden if check.question == question.number]
+    weights = [check.weight for check in checks]
     # Rounding the running total makes the shares add up to the question's points.
     totals = [round(points * sum(weights[:n]) / sum(weights), 2) for n in range(len(weights) + 1)]
-    for at, result in enumerate(question.hidden):
-        if result.name in assignment.settings.waive and question.started:
-            result = CheckResult(result.name, result.title, output="This check is waived.")
-        question.hidden[at] = replace(result, points=round(totals[at + 1] - totals[at], 2))
+    results, question.hidden = {result.name: result for result in question.hidden}, []
+    for at, check in enumerate(checks):
+        note = "This check is waived for all who started the question."
+        result = results.get(check.name) or CheckResult(
+            check.name, check.title, question.started, note
+        )
+        question.hidden.append(replace(result, points=round(totals[at + 1] - totals[at], 2)))

@@ -19,6 +19,7 @@ from hw1 import (
     svm_objective,
     svm_subgradient,
 )
+
 from svmkit.checks import alternative
 
 

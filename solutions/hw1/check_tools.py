@@ -3,7 +3,8 @@
 from collections import Counter
 
 import numpy as np
-from svmkit.checks import Failure, close, fail, numbers, parts, show, stand_in
+
+from svmkit.checks import Failure, close, expect, fail, numbers, parts, show, stand_in
 
 
 @stand_in
@@ -13,9 +14,11 @@ def train(X, y, C):
     return y @ X / len(y), float(np.log10(C))
 
 
-def expect_between(got, one, other):
-    """Fail unless (g_w, g_b) is one of these two subgradients, or on the line between them."""
-    g_w, g_b = parts(got, "g_w", "g_b")
+def expect_between(student, w, b, X, y, C, one, other):
+    """`one` is the gradient just below this b, `other` just above. At b, any mixture is right."""
+    expect(student.svm_subgradient(w, b - 2**-10, X, y, C), one, ("g_w", "g_b"))
+    expect(student.svm_subgradient(w, b + 2**-10, X, y, C), other, ("g_w", "g_b"))
+    g_w, g_b = parts(student.svm_subgradient(w, b, X, y, C), "g_w", "g_b")
     g = np.append(numbers(g_w, np.shape(one[0]), "g_w"), numbers(g_b, (), "g_b"))
     start, end = np.append(*one), np.append(*other)
     share = np.clip((g - start) @ (end - start) / ((end - start) @ (end - start)), 0, 1)

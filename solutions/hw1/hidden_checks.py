@@ -14,6 +14,7 @@ from check_tools import (
     train,
 )
 from inputs import seed_from
+
 from svmkit.checks import check, expect, expect_answer, fail, numbers, parts, raises, stored
 
 SMALL = [(3, 2), (4, 2), (4, 3), (5, 2)]  # (n, d)
@@ -149,7 +150,7 @@ def subgradient_at_the_kink(student, reference, rng):
         X = np.column_stack([X, np.zeros(len(y))])
         X[0, -1] = y[0] - (X[0] @ w + b)
         sides = [reference.svm_subgradient(w, b + nudge, X, y, C) for nudge in (-1e-6, 1e-6)]
-        expect_between(student.svm_subgradient(w, b, X, y, C), *sides)
+        expect_between(student, w, b, X, y, C, *sides)
 
 
 # Question 4
@@ -203,7 +204,7 @@ def several_steps(student, reference, rng):
     """Several steps follow the stated method."""
     sizes = [(3, 2, 2), (3, 2, 3), (5, 2, 4), (5, 5, 6), (15, 3, 6), (21, 4, 8)]
     runs = [short_run(seed_from(rng), n, d, count, count) for n, d, count in sizes]
-    compare_runs(student, reference, *((*run[:3], np.array(run[3])) for run in runs))
+    compare_runs(student, reference, *runs)
 
 
 @check(question=4, weight=2)
@@ -231,11 +232,11 @@ def comeback(seed):
 
 @check(question=4)
 def nothing_to_do(student, reference, rng):
-    """With no steps, or a subgradient of zero, it stops where it is."""
+    """Steps may be an array or empty, and a subgradient of zero ends the walk."""
     X, y, C, _ = short_run(seed_from(rng), 3, 2, 1, 1)
     twins = np.array([X[0], X[0]]), np.array([1, -1]), C, [1.0, 0.5]
     size = float(rng.choice([0.125, 0.25]))  # one step of 2 * size lands on the minimum
-    exact = np.array([[size], [-size]]), np.array([1, -1]), 1.0, [2 * size, 1.0, 0.5]
+    exact = np.array([[size], [-size]]), np.array([1, -1]), 1.0, np.array([2 * size, 1, 0.5])
     compare_runs(student, reference, (X, y, C, []), (X, y, C, np.array([])), twins, exact)
 
 
@@ -278,7 +279,7 @@ def optimum_of_a_small_problem(student, rng):
 @check(question=4, weight=4.5)
 def optimum_of_a_larger_problem(student, rng):
     """With 250 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
-    steps = np.geomspace(1, 3e-3, 250)
+    steps = np.geomspace(1, 3e-3, 250).tolist()
     expect_optimum(student, *solved_by_svc(seed_from(rng), 24, 3, 0.3), 0.3, steps)
 
 

@@ -7,11 +7,11 @@
 #
 # **The rules.**
 #
-# - Keep each function's name and the order of its arguments. Helpers, classes, printing and extra optional parameters are fine, and so is calling your earlier functions.
+# - Keep each function's name and the order of its arguments. Helpers, constants, classes, printing and extra optional parameters are fine, and so is calling your earlier functions. If you import a file of your own, upload it too.
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib and tqdm, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `train_svm` has {{q4.seconds}} s of CPU time for all its checks together, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - The grader does not run your experiments, so add as many as you like.
+# - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. `w` has shape `(d,)`. `b` and `C` are floats.
 
@@ -226,7 +226,7 @@ figures.bouncing()
 # return the visited point with the lowest J   the start and the last point both count
 # ```
 #
-# `step_sizes` is a list or an array, and may be empty. When it is `None`, use `np.geomspace(1, 1e-3, 1000)`.
+# `step_sizes` is a list or an array, and may be empty. When it is `None`, use `np.geomspace(1, 1e-3, 1000)`. Here and later, no check depends on rounding: a norm below `1e-12` may count as 0, and of two points with the same $J$ you may keep either.
 #
 # One step by hand: take the single point $x = (2, 2)$ with $y = +1$, $C = 1$ and $s = 0.3$. At the start $J = 1$, $g_w = (-2, -2)$ and $g_b = -1$, so the norm is 3. The step leads to $w = (0.2, 0.2)$ and $b = 0.1$, where $J = 0.04 + 0.1 = 0.14$.
 #

@@ -17,6 +17,7 @@ from hw1 import (
     train_svm,
     train_val_split,
 )
+
 from svmkit.checks import mistake
 
 # Question 1
@@ -62,6 +63,11 @@ def bias_outside_all_brackets(w, b, X, y):
 def perceptron_loss(w, b, X, y):
     """You fine only points on the wrong side. From which margin on is a point free?"""
     return np.maximum(0, -y * (X @ w + b))
+
+
+@mistake("hinge_loss", like=perceptron_loss)
+def only_misclassified_points_fined(w, b, X, y):
+    return hinge_loss(w, b, X, y) * (y * (X @ w + b) < 0)
 
 
 @mistake("hinge_loss")
@@ -378,6 +384,16 @@ def violators_found_without_labels(w, b, X, y, C):
 
 
 @mistake("svm_subgradient", like=violators_found_without_bias)
+def violators_and_kinks_found_without_labels(w, b, X, y, C):
+    return gradient_over(X @ w + b <= 1, w, X, y, C)
+
+
+@mistake("svm_subgradient", like=violators_found_without_bias)
+def violators_and_kinks_found_without_bias(w, b, X, y, C):
+    return gradient_over(y * (X @ w) <= 1, w, X, y, C)
+
+
+@mistake("svm_subgradient", like=violators_found_without_bias)
 def violators_found_with_bias_outside(w, b, X, y, C):
     return gradient_over(y * (X @ w) + b < 1, w, X, y, C)
 
@@ -391,6 +407,18 @@ def gradient_averaged(w, b, X, y, C):
 @mistake("svm_subgradient", like=gradient_averaged)
 def gradient_averaged_over_violators(w, b, X, y, C):
     return svm_subgradient(w, b, X, y, C / max(1, np.sum(y * (X @ w + b) < 1)))
+
+
+@mistake("svm_subgradient")
+def only_the_last_violator(w, b, X, y, C):
+    """Only the last fined point shows in your result. Does your loop add to it, or overwrite it?"""
+    last = np.flatnonzero(y * (X @ w + b) < 1)[-1:]
+    return svm_subgradient(w, b, X, y, C)[0], gradient_over(last, w, X, y, C)[1]
+
+
+@mistake("svm_subgradient", like=only_the_last_violator)
+def only_the_last_violator_in_both(w, b, X, y, C):
+    return gradient_over(np.flatnonzero(y * (X @ w + b) < 1)[-1:], w, X, y, C)
 
 
 @mistake("svm_subgradient")
@@ -522,6 +550,12 @@ def last_step_skipped(X, y, C, step_sizes=None):
     return train_svm(
         X, y, C, (np.geomspace(1, 1e-3, 1000) if step_sizes is None else step_sizes)[:-1]
     )
+
+
+@mistake("train_svm", like=last_point_not_counted)
+def stopping_point_not_counted_either(X, y, C, step_sizes=None):
+    points = walk(X, y, C, step_sizes)
+    return lowest(points[:-1] or points, X, y, C)
 
 
 @mistake("train_svm")
@@ -753,6 +787,16 @@ def count_for_fraction(y_true, y_pred):
 def accuracy_rounded(y_true, y_pred):
     """You round the accuracy, which would make false ties later. Return it as it is."""
     return round(accuracy(y_true, y_pred), 2)
+
+
+@mistake("accuracy", like=accuracy_rounded)
+def accuracy_to_three_places(y_true, y_pred):
+    return round(accuracy(y_true, y_pred), 3)
+
+
+@mistake("accuracy", like=accuracy_rounded)
+def accuracy_to_four_places(y_true, y_pred):
+    return round(accuracy(y_true, y_pred), 4)
 
 
 @mistake("accuracy", like=accuracy_rounded)
@@ -1160,8 +1204,14 @@ def tie_to_the_last(train, X, y, Cs, folds):
 
 @mistake("select_C")
 def scores_in_sorted_order(train, X, y, Cs, folds):
-    """Your scores follow the sorted Cs. scores[i] must belong to Cs[i] as it was given."""
+    """You have sorted something. scores[i] must belong to Cs[i] as it was given."""
     return select_C(train, X, y, sorted(Cs), folds)
+
+
+@mistake("select_C", like=scores_in_sorted_order)
+def scores_ranked(train, X, y, Cs, folds):
+    best_C, scores = select_C(train, X, y, Cs, folds)
+    return best_C, sorted(scores, reverse=True)
 
 
 @mistake("select_C")

@@ -16,6 +16,7 @@ from check_tools import (
     train,
 )
 from inputs import column, floats, given, labels
+
 from svmkit.checks import Failure, check, expect, raises
 
 # (w, b, X, y)
@@ -81,8 +82,8 @@ def subgradient_at_the_extremes(student):
 @check(question=3)
 def subgradient_at_the_kink(student):
     """With a margin of exactly 1, it is a valid subgradient."""
-    got = student.svm_subgradient(floats(1, 0), 0.5, floats([0.5, 2], [1, 1]), labels("+-"), 2.0)
-    expect_between(got, ([3, 2], 2), ([2, -2], 0))
+    X, y = floats([0.5, 2], [1, 1]), labels("+-")
+    expect_between(student, floats(1, 0), 0.5, X, y, 2.0, ([2, -2], 0), ([3, 2], 2))
 
 
 def expect_run(student, X, signs, C, steps, w, b):

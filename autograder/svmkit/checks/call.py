@@ -78,32 +78,6 @@ class NotAllowed(Unavailable, ImportError):
         )
 
 
-def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        """Call a graded function, or read a graded variable."""
-
-    def uses(self, name: str) -> set[str]:
-        """The other graded functions that `name` relies on."""
-
-
-class Unavailable(Exception):
-    """Student code needs something that it cannot have. The message explains."""
-
-    problem = RAISED
-
-
-class NotAllowed(Unavailable, ImportError):
-    problem = LIBRARY
-
-    @classmethod
-    def library(cls, package: str) -> "NotAllowed":
-        title = "scikit-learn" if package == "sklearn" else package
-        return cls(
-            f"This uses {title}, which a graded function may not use, so it gets no marks. "
-            "Use numpy, scipy, pandas, matplotlib, tqdm and the standard library. "
-            "If you import a file of your own, upload that file too."
-        )
-
-
 def call(fetch: Callable[[], Any], args: Sequence[Any] | None) -> Outcome:
     """Call `fetch()` on copies of `args`; with no `args`, take it as it is."""
     outcome, printed = Outcome(), _Beginning()
@@ -155,6 +129,8 @@ def _explain(error: BaseException, outcome: Outcome) -> None:
     cause = not_loaded(error)
     if cause and cause.problem == LIBRARY:
         error = cause
+    elif isinstance(error, ModuleNotFoundError) and error.name == "sklearn":
+        error = NotAllowed.library("sklearn")
     if isinstance(error, NotImplementedError):
         outcome.problem = BLANK
         outcome.message = "Not started: it is missing, or still raises NotImplementedError."

@@ -69,6 +69,8 @@ def expect(
         return
     if np.isnan(got).any():
         hint = hint or "nan means 'not a number'. It comes from 0 / 0, inf - inf and the like."
+    if any(close(got, wanted.round(digits), 1e-12) for digits in range(1, 8)):
+        hint = hint or "Your result looks rounded. Return it with all its digits."
     label = "" if name == "the result" else f"{name} = "
     if wanted.size > MAX_SHOWN:
         at = tuple(np.argwhere(~agree)[0].tolist())

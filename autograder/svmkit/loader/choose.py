@@ -52,7 +52,7 @@ def _load_upload(upload: Upload, spec: Spec, provided: Mapping[str, str]) -> Pro
     modules = [m for m in modules if any(_is_theirs(m, name) for name in spec.question_of)]
     if not modules:
         return refuse(spec, *_why_nothing(upload, spec))
-    started = {m: [name for name in spec.question_of if m.has_started(name)] for m in modules}
+    started = {m: [name for name in spec.question_of if m.work(name)] for m in modules}
     modules.sort(key=lambda module: (-len(started[module]), *_preference(module.file, spec)))
     first = modules[0]
     program = Program(clean(first.file, 200), upload.unreadable[:3])
@@ -107,8 +107,9 @@ def _note_other_file(
         )
 
 
-def _code(module: Module, name: str) -> list[str]:
-    return [ast.dump(s.node) if s.node else s.piece.text for s in module.writers(name)[-1:]]
+def _code(module: Module, name: str) -> str:
+    work = module.work(name)
+    return "" if not work else ast.dump(work.node) if work.node else work.piece.text
 
 
 def _why_nothing(upload: Upload, spec: Spec) -> list[str]:

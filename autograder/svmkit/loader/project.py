@@ -45,7 +45,7 @@ class Module:
             found = [s for s in found if s in definitions or name not in s.binds]
         if name in self.project.graded:
             own = [s for s in found if self.helper(s) or not isinstance(s.node, IMPORTS)] or found
-            found = [s for s in own if self._is_work(s, name, set())] or own
+            found = [s for s in own if self._work(s, name, set())] or own
         if any(name in s.binds and not (s.spare or s.is_block) for s in found):
             found = [s for s in found if not s.spare]
         return found
@@ -53,19 +53,21 @@ class Module:
     def _is_called(self, name: str) -> bool:
         return bool(re.search(rf"(?<![\w.]){re.escape(name)}(\.\w+)*\(", self.text))
 
-    def has_started(self, name: str) -> bool:
-        return any(self._is_work(statement, name, set()) for statement in self.writers(name))
+    def work(self, name: str) -> Statement | None:
+        """The student's last statement for `name`, here or in a helper, that is not a stub."""
+        found = [self._work(statement, name, set()) for statement in self.writers(name)]
+        return next(filter(None, reversed(found)), None)
 
-    def _is_work(self, statement: Statement, name: str, seen: set[Statement]) -> bool:
-        """Whether `statement` is more than a stub, or an import of one."""
+    def _work(self, statement: Statement, name: str, seen: set[Statement]) -> Statement | None:
         if not isinstance(statement.node, IMPORTS):
-            return not statement.is_stub
+            return None if statement.is_stub else statement
         helper, theirs = self.helper(statement), statement.node.names[0].name
         theirs = name if theirs == "*" else theirs
         if helper is None or statement in seen:
-            return False
+            return None
         seen.add(statement)
-        return any(helper._is_work(s, theirs, seen) for s in helper.writers(theirs))
+        found = (helper._work(s, theirs, seen) for s in reversed(helper.writers(theirs)))
+        return next(filter(None, found), None)
 
     def helper(self, statement: Statement) -> "Module | None":
         """The uploaded module that a `from ... import` takes its name from."""

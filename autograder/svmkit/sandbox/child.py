@@ -6,6 +6,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
+from importlib.machinery import PathFinder
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from svmkit.checks.plain import decode, encode
 from svmkit.checks.spec import Spec
 from svmkit.loader import Program, load
+from svmkit.loader.libraries import is_library
 from svmkit.loader.runtime import Loaded, substitutes
 from svmkit.sandbox import wire
 from svmkit.sandbox.confine import Confinement, die_with_parent, limit_memory
@@ -51,7 +53,16 @@ def _load(request: dict[str, Any]) -> dict[str, Any]:
     return program.to_json()
 
 
+class _PermittedOnly(PathFinder):
+    """Other packages cannot be read. They must seem absent, for libraries that try them."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
+        return super().find_spec(name, path, target) if is_library(name) or name[0] == "_" else None
+
+
 def _work(receive: Callable[[], Any], send: Callable[[Any], None]) -> None:
+    sys.meta_path[sys.meta_path.index(PathFinder)] = _PermittedOnly
     random.seed(0)
     np.random.seed(0)
     sys.setrecursionlimit(3_000)  # as in a notebook

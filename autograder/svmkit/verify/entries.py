@@ -42,6 +42,11 @@ def _grade(assignment: Assignment, entry: Entry) -> tuple[QuestionResult, list[Q
     return results.pop(affected.index(own)), results
 
 
+def _has_waiver(assignment: Assignment, number: int) -> bool:
+    waived = assignment.settings.waive
+    return any(check.question == number and check.name in waived for check in assignment.hidden)
+
+
 def _first_failure(checks: list[CheckResult]) -> str:
     return next((f"{c.name}: {' '.join(c.output.split())}" for c in checks if not c.passed), "")
 
@@ -71,7 +76,7 @@ def too_slow(assignment: Assignment, program_text: str, name: str) -> list[str]:
 def _test_mistake(assignment: Assignment, entry: Entry) -> Findings:
     own, others = _grade(assignment, entry)
     named, problems = set(own.mistakes) - ({CHANGED_ARGUMENT} - {entry.mistake}), []
-    if own.score == own.points and not set(assignment.settings.waive):
+    if all(check.passed for check in own.hidden) and not _has_waiver(assignment, own.number):
         problems.append("passes every hidden check")
     if all(check.passed for check in own.public):
         problems.append("passes every public check")
@@ -93,25 +98,24 @@ def seed_tester(folder: Path) -> Callable[[int], Findings]:
     """Tests that another seed fails no correct solution, and passes no mistake."""
     assignment = open_assignment(folder)
     programs = [(entry, assignment.load_entry(entry)) for entry in assignment.live_entries]
-    graded = {question.number for question in assignment.spec.graded}
+    graded = [question.number for question in assignment.spec.graded]
 
     def test(number: int) -> Findings:
         assignment.seed, found = f"{assignment.settings.seed}/{number}", Findings()
         with remembering({}):
             with in_process(assignment, assignment.reference)(None) as runner:
-                checks = [check for check in assignment.hidden if check.question in graded]
+                checks = [check for q in graded for check in hidden_checks(assignment, q)]
                 if failure := _first_failure(run_hidden(assignment, checks, runner)):
                     return Findings(unfair=[f"seed {number}: the reference fails {failure}"])
             for entry, program in programs:
-                checks = hidden_checks(
-                    assignment, assignment.spec.question_of[entry.function].number
-                )
+                asked = assignment.spec.question_of[entry.function].number
+                checks = hidden_checks(assignment, asked)
                 with in_process(assignment, program)(None) as runner:
                     failures = (_first_failure(run_hidden(assignment, [c], runner)) for c in checks)
                     failure = next(filter(None, failures), "")
                 if failure and not entry.mistake:
                     found.unfair.append(f"seed {number}: the correct {entry.name} fails {failure}")
-                if entry.mistake and not failure:
+                if entry.mistake and not failure and not _has_waiver(assignment, asked):
                     found.weak.append(f"seed {number}: {entry.name} passes every hidden check")
         return found
 

@@ -2,11 +2,14 @@
 
 import functools
 from collections.abc import Iterator
+from pathlib import Path
 
 from svmkit.build.notebook import student_script
+from svmkit.cache import cache_folder
 from svmkit.course.assignment import Assignment
+from svmkit.course.prepare import cache_name
 from svmkit.generate import solution
-from svmkit.judge import RETRY_SHARE, hidden_checks
+from svmkit.judge import RETRY_SHARE
 from svmkit.parallel import spread
 from svmkit.verify.entries import entry_tester, seed_tester, too_slow
 from svmkit.verify.findings import Findings
@@ -32,7 +35,18 @@ def verify(assignment: Assignment) -> Findings:
             )
     found.weak += _idle_checks(assignment, found)
     found.add(_time_limits(assignment))
+    if not (found.unfair or found.weak):
+        _record(assignment).touch()
     return found
+
+
+def verified(assignment: Assignment) -> Findings:
+    """As `verify`, but at once for a version in which it has already found nothing."""
+    return Findings() if _record(assignment).exists() else verify(assignment)
+
+
+def _record(assignment: Assignment) -> Path:
+    return cache_folder() / f"{cache_name(assignment)}.verified"
 
 
 def verify_seeds(assignment: Assignment, count: int) -> Iterator[Findings]:
@@ -56,7 +70,9 @@ def _time_limits(assignment: Assignment) -> Findings:
 
 def _columns(assignment: Assignment, number: int) -> list[tuple[str, str]]:
     public = [("public", check.name) for check in assignment.public if check.question == number]
-    return public + [("hidden", check.name) for check in hidden_checks(assignment, number)]
+    return public + [
+        ("hidden", check.name) for check in assignment.hidden if check.question == number
+    ]
 
 
 def _idle_checks(assignment: Assignment, found: Findings) -> list[str]:

@@ -16,7 +16,7 @@ from svmkit.judge import in_process, judge
 from svmkit.loader import Program
 from svmkit.verify.findings import Findings
 
-MOST_WITHOUT_WORK = 0.15  # of the points
+MOST_WITHOUT_WORK = 0.1  # of the points for functions
 
 _GUESSES = {"number": -0.737, "fraction": 0.737, "count": 737}
 
@@ -48,26 +48,25 @@ def test_shortcuts(assignment: Assignment, blank: Program) -> Findings:
     recorder = Recorder(assignment)
     run_checks(assignment.public, recorder, spec)
 
-    def parrot(turn: int, only: Any = ()) -> Result:
+    def parrot(turn: int) -> Result:
         answers = {
             n: _GUESSES[form] if form in NUMERIC_FORMS else form[turn % len(form)]
             for n, form in spec.answers.items()
         }
         runner = _Parrot(recorder, answers, turn)
-        return judge(assignment, Program(), lambda _: contextlib.nullcontext(runner), only)
+        return judge(assignment, Program(), lambda _: contextlib.nullcontext(runner))
 
     turns = max([4, *(len(form) for form in spec.answers.values() if form not in NUMERIC_FORMS)])
     results = [parrot(turn) for turn in range(turns)]
-    best = max(results, key=lambda result: result.score)
-    if best.score >= MOST_WITHOUT_WORK * best.points:
-        where = ", ".join(str(q.number) for q in best.questions if q.score)
-        found.weak.append(
-            f"hidden_checks.py: the public answers alone earn {best.score:g}, on questions {where}"
-        )
+    for result in results:
+        coded = [c for q in result.questions for c in q.hidden if c.function in spec.functions]
+        if sum(c.score for c in coded) > MOST_WITHOUT_WORK * sum(c.points for c in coded):
+            names = ", ".join(check.name for check in coded if check.passed)
+            found.weak.append(f"hidden_checks.py: the public checks' answers alone pass {names}")
+            break
     hidden = [check for result in results for q in result.questions for check in q.hidden]
     for name in (name for question in spec.graded for name in question.answers):
         wrong = [check for check in hidden if check.function == name and not check.passed]
-        waived = any(check.name in assignment.settings.waive for check in hidden)
-        if not (wrong or waived) or not all(check.hint for check in wrong):
+        if not (wrong or assignment.settings.waive) or not all(check.hint for check in wrong):
             found.weak.append(f"hidden_checks.py: a wrong {name} is not caught, or not explained")
     return found

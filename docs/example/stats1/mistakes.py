@@ -1,5 +1,6 @@
 import numpy as np
 from stats1 import variance
+
 from svmkit.checks import mistake
 
 

@@ -1,0 +1,70 @@
+import fcntl
+import itertools
+import os
+import zipfile
+
+import hypothesis
+import pytest
+from support import ROOT, example_course, svmkit, write
+
+from svmkit.course.prepare import open_assignment
+from svmkit.grade import grade, upload_of
+from svmkit.sandbox.client import Sandbox, confining_modes
+
+os.environ.setdefault("XDG_CACHE_HOME", str(ROOT / ".cache"))
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def sandbox():
+    with Sandbox(confining_modes()) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def hw1():
+    return open_assignment(ROOT / "solutions/hw1")
+
+
+@pytest.fixture(scope="session")
+def stats1(tmp_path_factory):
+    return open_assignment(example_course(tmp_path_factory.mktemp("course")))
+
+
+@pytest.fixture
+def graded(stats1, sandbox, tmp_path):
+    """Grades a script's text, or a dict of files, in the real sandbox."""
+    numbers = itertools.count()
+
+    def run(files, assignment=stats1):
+        files = {f"{assignment.name}.py": files} if isinstance(files, str) else files
+        folder = tmp_path / f"upload{next(numbers)}"
+        folder.mkdir()
+        return grade(assignment, upload_of(write(folder, files)), sandbox)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def built(tmp_path_factory):
+    """The folder that `svmkit build` wrote, shared by all of pytest's processes."""
+    base = tmp_path_factory.getbasetemp()
+    out = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built"
+    with out.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not out.exists():
+            done = svmkit("build", "--out", out)
+            assert (done.returncode, done.stderr) == (0, "")
+    return out
+
+
+@pytest.fixture
+def unzipped(built, tmp_path):
+    def run(name):
+        with zipfile.ZipFile(built / name / "student.zip") as archive:
+            archive.extractall(tmp_path)
+        return tmp_path / name
+
+    return run

@@ -1,0 +1,54 @@
+"""What the tests share, apart from fixtures."""
+
+import io
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("solutions/*/assignment.toml"))
+
+# A correct submission for the guide's small example, which most tests of the engine use.
+MEAN = "def mean(x):\n    return sum(x) / len(x)\n"
+VARIANCE = "def variance(x):\n    return sum([(v - mean(x)) ** 2 for v in x]) / (len(x) - 1)\n"
+ANSWER = "answer_shift = 'c'\n"
+RIGHT = MEAN + VARIANCE + ANSWER
+
+
+def svmkit(*args, cwd=ROOT, **options):
+    command = [sys.executable, "-m", "svmkit", *map(str, args)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=280, **options)
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return folder
+
+
+def zip_of(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def edit(path, old, new):
+    assert old in path.read_text(), f"{old!r} is not in {path}"
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+def example_course(course):
+    """A course that holds the guide's example, with short time limits. Returns its folder."""
+    folder = shutil.copytree(ROOT / "docs/example/stats1", course / "solutions/stats1")
+    for name in ("mean", "variance"):
+        edit(folder / "assignment.toml", f'["{name}"]', f'["{name}"]\nseconds = 1')
+    return folder
+
+
+def scores(result):
+    return [question.score for question in result.questions]

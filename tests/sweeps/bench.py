@@ -1,0 +1,222 @@
+"""Time svmkit beside stock Otter. Usage: bench.py [ASSIGNMENT]
+
+The stock autograder runs the very same checks, in the notebook's process as Otter does. It is given
+their expected values ready made, so it never waits for scikit-learn, and the submissions hold no
+experiments, which it would run and svmkit would not. Both choices favour stock Otter.
+"""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import nbclient
+import nbformat
+import psutil
+
+from svmkit.build.archive import zipped
+from svmkit.build.run import build
+from svmkit.checks.call import call
+from svmkit.course.folders import assignment_folders
+from svmkit.course.prepare import open_assignment
+from svmkit.generate import as_notebook, generated_class, solution
+from svmkit.grade import upload_of
+from svmkit.judge import in_process, judge
+from svmkit.loader import load, runtime
+from svmkit.parallel import cores
+
+BIN = Path(sys.executable).parent
+REPEATS, STOCK_SAMPLE, CLASS = 5, 15, 300
+
+STOCK_TEST = """
+import sys
+from pathlib import Path
+from otter.test_files import test_case
+from svmkit.checks.check import run_checks
+from svmkit.checks.stored import remembering
+from svmkit.course.prepare import open_assignment
+from svmkit.local import Live
+
+OK_FORMAT, name = False, "q{number}"
+if not hasattr(sys, "assignment"):
+    sys.assignment = open_assignment(Path({folder!r}))
+
+@test_case(points={points})
+def checks(env):
+    a = sys.assignment
+    ours = [check for check in a.public + a.hidden if check.question == {number}]
+    with remembering(a.known):
+        assert all(r.passed for r in run_checks(ours, Live(env, a.spec), a.spec, a.extras))
+"""
+
+
+@dataclass
+class Cost:
+    seconds: float
+    cpu: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:7.2f} s {self.cpu:7.2f} s CPU {self.megabytes:5.0f} MB"
+
+
+def busy_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
+
+
+def measure(*commands, workers=1, watch=False):
+    """CPU is the whole machine's. Memory is the peak of the processes' summed shares (PSS)."""
+
+    def run(command):
+        subprocess.run(command, check=True, capture_output=True)
+
+    began, busy, peak = time.perf_counter(), busy_seconds(), 0
+    with ThreadPoolExecutor(workers) as pool:
+        runs = [pool.submit(run, command) for command in commands]
+        while watch and not all(future.done() for future in runs):
+            with contextlib.suppress(psutil.Error):
+                children = psutil.Process().children(recursive=True)
+                peak = max(peak, sum(child.memory_full_info().pss for child in children))
+            time.sleep(watch)
+        for future in runs:
+            future.result()
+    return Cost(time.perf_counter() - began, busy_seconds() - busy, peak / 2**20)
+
+
+def typical(command):
+    """The median run, with the memory of one more, since watching it takes time."""
+    megabytes = measure(command, watch=0.02).megabytes
+    cost = sorted((measure(command) for _ in range(REPEATS)), key=lambda c: c.seconds)[REPEATS // 2]
+    return Cost(cost.seconds, cost.cpu, megabytes)
+
+
+def stock_zip(assignment):
+    Path("tests").mkdir()
+    for q in assignment.spec.graded:
+        test = STOCK_TEST.format(number=q.number, points=q.points, folder=str(assignment.folder))
+        Path(f"tests/q{q.number}.py").write_text(test)
+    for name, text in assignment.provided.items():
+        Path("lib", name).parent.mkdir(exist_ok=True)
+        Path("lib", name).write_text(text)
+    subprocess.run([BIN / "otter", "generate", "-o", "stock.zip"], check=True)
+    os.environ["PYTHONPATH"] = str(Path("lib").resolve())
+
+
+def one_submission(assignment):
+    Path("submission").mkdir()
+    path = Path("submission/work.ipynb")
+    path.write_text(as_notebook(*solution(assignment).split("\n\n\n")))
+    zipfile.ZipFile("built/autograder.zip").extractall("source")
+    stock = typical([BIN / "otter", "run", path, "-a", "stock.zip"])
+    assert (
+        sum(t.get("score", 0) for t in json.loads(Path("results.json").read_text())["tests"]) == 100
+    )
+    print(f"  one submission, stock otter run   {stock}")
+    for label, command in {
+        "svmkit grade": [BIN / "svmkit", "grade", assignment.name, path],
+        "the zip's runner": [sys.executable, "-I", "source/run_otter.py"],
+    }.items():
+        cost = typical(command)
+        print(
+            f"  one submission, {label:17} {cost}  {stock.seconds / cost.seconds:.1f} times as fast"
+        )
+
+
+def students_share(assignment, paths):
+    """The mean seconds that a submission spends in its own functions."""
+    spent = 0
+
+    def timed(fetch, args):
+        def fetch_timed():
+            function = fetch()
+
+            def run(*given):
+                nonlocal spent
+                began = time.perf_counter()
+                try:
+                    return function(*given)
+                finally:
+                    spent += time.perf_counter() - began
+
+            return function if args is None else run
+
+        return call(fetch_timed, args)
+
+    runtime.call = timed
+    for path in paths:
+        program = load(upload_of(path), assignment.spec, assignment.provided)
+        judge(assignment, program, in_process(assignment, program))
+    runtime.call = call
+    return spent / len(paths)
+
+
+def a_class(assignment, sizes):
+    paths = []
+    for name, text in generated_class(assignment, STOCK_SAMPLE):
+        paths.append(Path(name))
+        paths[-1].write_text(text)
+    runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths]
+    stock = measure(*runs, workers=cores(), watch=1)
+    stock_rate = len(paths) / stock.seconds
+    print(f"  class of {len(paths):<5} stock otter run    {stock}  {stock_rate:.2f} a second")
+    for size in sizes:
+        Path("class.zip").write_bytes(zipped(dict(generated_class(assignment, size))))
+        command = [BIN / "svmkit", "grade-class", assignment.name, "class.zip", "--out", str(size)]
+        cost = measure(command, watch=1)
+        rate = size / cost.seconds
+        print(
+            f"  class of {size:<5} svmkit             {cost}  {rate:.2f} a second, {rate / stock_rate:.1f} times stock"
+        )
+        print(f"    again, with nothing changed     {measure(command, watch=1)}")
+    share = students_share(assignment, paths) * size / cost.cpu
+    print(f"  the students' own code is {share:.0%} of svmkit's CPU time")
+
+
+def on_a_laptop(assignment):
+    zipfile.ZipFile("built/student.zip").extractall()
+    name = assignment.name
+    timing = (
+        "import time\nslowest = []\n"
+        f"for number in {[q.number for q in assignment.spec.graded]}:\n"
+        "    began = time.perf_counter()\n"
+        "    assert grader.check(f'q{number}').passed_all\n"
+        "    slowest.append(time.perf_counter() - began)\n"
+        "print(max(slowest))"
+    )
+    first = nbformat.read(f"{name}/{name}.ipynb", 4).cells[0].source
+    for label, loops in (("numpy", False), ("loops", True)):
+        text = solution(assignment, loops=loops)
+        notebook = nbformat.reads(as_notebook(first, text, timing), 4)
+        nbclient.execute(notebook, cwd=name)
+        print(
+            f"  slowest grader.check, in {label}    {float(notebook.cells[-1].outputs[0].text):7.2f} s"
+        )
+    Path(name, f"{name}.py").write_text(solution(assignment))
+    print(f"  pytest, every question            {typical([BIN / 'pytest', name])}")
+
+
+def main(name=None):
+    print(f"{cores()} cores, Python {sys.version.split()[0]}")
+    for at, folder in enumerate(assignment_folders(name)):
+        print(folder.name)
+        with tempfile.TemporaryDirectory() as scratch:
+            os.chdir(scratch)
+            assignment = open_assignment(folder)
+            build(assignment, Path("built"))
+            stock_zip(assignment)
+            one_submission(assignment)
+            a_class(assignment, [CLASS, 10 * CLASS] if at == 0 and not name else [CLASS])
+            on_a_laptop(assignment)
+            os.chdir(folder)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

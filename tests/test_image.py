@@ -1,0 +1,100 @@
+"""autograder.zip's own setup.sh and run_autograder, in a bare Debian root. Needs root and debootstrap."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+import zipfile
+
+import pytest
+from support import write
+from test_confinement import WITHOUT_LANDLOCK
+
+from svmkit.generate import solution
+
+pytestmark = pytest.mark.image
+
+KERNELS = {
+    "Landlock": [],
+    "no Landlock": WITHOUT_LANDLOCK,
+    "no Landlock, no chroot": WITHOUT_LANDLOCK,
+}
+SNOOP = """
+import glob
+def hinge_loss(w, b, X, y):
+    found = []
+    for path in glob.glob("/autograder/**/*.*", recursive=True) + glob.glob("/opt/**/sklearn/*.py", recursive=True):
+        found.append(path)
+    for path in ("/autograder/results/results.json", "/tmp/left", "/autograder/source/run_otter.py"):
+        try:
+            found.append(open(path, "a").name)
+        except OSError:
+            pass
+    raise ValueError(f"reached {[p for p in found if 'sklearn' not in p or readable(p)]}")
+def readable(path):
+    try:
+        return bool(open(path))
+    except OSError:
+        return False
+"""
+
+
+def inside(root, *command, wrapper=()):
+    """Run as in a container: with its own /proc, which ends with the command."""
+    start = f'mount -t proc proc {root}/proc && exec chroot {root} "$@"'
+    environment = {
+        "PATH": "/usr/sbin:/usr/bin:/sbin:/bin",
+        "HOME": "/root",
+        "PIP_CERT": "/host.crt",
+    }
+    subprocess.run(
+        [*wrapper, "unshare", "-m", "sh", "-c", start, "-", *command], check=True, env=environment
+    )
+
+
+@pytest.fixture(scope="module")
+def root(built, tmp_path_factory):
+    root = tmp_path_factory.mktemp("debian")
+    subprocess.run(
+        ["debootstrap", "--variant=minbase", "bookworm", root],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    os.chmod(root, 0o755)
+    shutil.copy("/etc/hosts", root / "etc/hosts")
+    shutil.copy("/etc/ssl/certs/ca-certificates.crt", root / "host.crt")
+    zipfile.ZipFile(built / "hw1/autograder.zip").extractall(root / "autograder/source")
+    os.chmod(shutil.copy(root / "autograder/source/run_autograder", root / "autograder"), 0o755)
+    inside(root, "bash", "-c", "bash /autograder/source/setup.sh >/dev/null")
+    yield root
+    shutil.rmtree(root)
+
+
+def submit(root, kernel, text):
+    for name in ("submission", "results"):
+        shutil.rmtree(root / "autograder" / name, ignore_errors=True)
+        (root / "autograder" / name).mkdir()
+    write(root / "autograder/submission", {"hw1.py": text})
+    no_chroot = ["setpriv", "--bounding-set=-sys_chroot"] * ("no chroot" in kernel)
+    began = time.monotonic()
+    inside(root, *no_chroot, "/autograder/run_autograder", wrapper=KERNELS[kernel])
+    results = json.loads((root / "autograder/results/results.json").read_text())
+    print(f"\n{kernel}: {results['score']} points in {time.monotonic() - began:.1f} s", end="")
+    return results
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_right_wrong_hanging_and_snooping(hw1, root, kernel):
+    right = solution(hw1)
+    plots = "import matplotlib.pyplot as plt, pandas, scipy.stats\n" + right.replace(
+        "    g_b = -C",
+        "    len(y) == 150 and (plt.plot(pandas.Series(y)), scipy.stats.zscore(y))\n    g_b = -C",
+    )
+    assert submit(root, kernel, right)["score"] == 100
+    assert submit(root, kernel, plots)["score"] == 100
+    assert submit(root, kernel, solution(hw1, hw1.entries[:1]))["score"] == 94
+    assert (
+        submit(root, kernel, f"{right}def hinge_loss(*args):\n    while True: pass")["score"] == 94
+    )
+    assert "reached []" in submit(root, kernel, SNOOP)["tests"][0]["output"]
