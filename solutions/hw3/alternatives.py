@@ -15,6 +15,7 @@ from hw3 import combinations_of
 from qp import solve_qp
 from scipy.optimize import minimize
 from scipy.spatial.distance import cdist
+
 from svmkit.checks import alternative
 
 

@@ -3,6 +3,7 @@
 import contextlib
 
 import numpy as np
+
 from svmkit.checks import Failure, close, expect, fail, numbers, parts, show, stand_in
 
 CONSTRAINT_SLACK, OBJECTIVE_GAP, LINE_TOLERANCE = 1e-4, 1e-3, 0.01  # as the handout states them

@@ -16,6 +16,11 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold, train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
+
+# On matrices this small, threads only wait for each other: on a busy machine they make the
+# experiments ten times slower.
+threadpool_limits(1, user_api="blas")
 
 Split = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # X, y, X_test, y_test
 
@@ -28,7 +33,7 @@ class Model:
     X_sv: np.ndarray
 
     def score(self, X: np.ndarray, y: np.ndarray) -> float:
-        return accuracy_score(y > 0, np.asarray(self.scores(X)) >= 0)
+        return accuracy_score(np.asarray(y) > 0, np.asarray(self.scores(X)) >= 0)
 
 
 def rings() -> tuple[np.ndarray, np.ndarray]:
@@ -88,8 +93,9 @@ def _street(ax: Axes, scores: Callable) -> None:
     values = np.reshape(scores(mesh.reshape(-1, 2)), mesh.shape[:2])
     surface = mesh[..., 0], mesh[..., 1], values
     ax.contourf(*surface, levels=[-1e9, 0, 1e9], colors=[ORANGE, BLUE], alpha=0.1)
-    styles: dict[str, Any] = {"linestyles": ["--", "-", "--"], "linewidths": [0.7, 1.6, 0.7]}
-    ax.contour(*surface, levels=[-1, 0, 1], colors="black", **styles)
+    if np.ptp(values) > 0.05:  # the curves of a constant score would show only its rounding
+        styles: dict[str, Any] = {"linestyles": ["--", "-", "--"], "linewidths": [0.7, 1.6, 0.7]}
+        ax.contour(*surface, levels=[-1, 0, 1], colors="black", **styles)
 
 
 def lift() -> None:
@@ -196,7 +202,6 @@ def classifiers(
     for ax, (name, model) in zip(axes, models.items(), strict=True):
         points(ax, X, y, ("Chinstrap", "Adelie or Gentoo"))
         _street(ax, model.scores)
-        circle(ax, model.X_sv)
         right = f"training {model.score(X, y):.0%}, held back {model.score(X_test, y_test):.0%}"
         ax.set_title(f"{name}\n{len(model.X_sv)} support vectors\n{right}", fontsize=11)
         ax.set(xlabel="bill length", ylabel="")

@@ -17,6 +17,7 @@ from check_tools import (
     search,
 )
 from inputs import seed_from
+
 from svmkit.checks import check, expect, expect_answer, parts, stand_in, stored
 
 
@@ -146,6 +147,16 @@ def solved_by_sklearn(seed, n, C, capped, repeats=0):
     from sklearn.metrics.pairwise import rbf_kernel
     from sklearn.svm import SVC
 
+    def solve(K, y):
+        model, alpha = SVC(kernel="precomputed", C=C, tol=1e-10).fit(K, y), np.zeros(len(y))
+        alpha[model.support_] = np.abs(model.dual_coef_[0])
+        return alpha, float(model.intercept_[0])
+
+    def scale_matters(K, y):
+        alphas = [solve(scale * K, y)[0] for scale in (1, 0.5, 2)]
+        best, *others = (a.sum() - (a * y) @ K @ (a * y) / 2 for a in alphas)
+        return max(others) < 0.99 * best
+
     rng = np.random.default_rng(seed)
     while True:
         y = both_labels(rng, n)
@@ -155,16 +166,15 @@ def solved_by_sklearn(seed, n, C, capped, repeats=0):
         K = K if repeats else (K + 0.1 * np.eye(n)).round(2)
         if abs(y.sum()) == n or (not repeats and np.linalg.eigvalsh(K)[0] < 0.02):
             continue
-        model = SVC(kernel="precomputed", C=C, tol=1e-10).fit(K, y)
-        alpha, b = np.zeros(n), float(model.intercept_[0])
-        alpha[model.support_] = np.abs(model.dual_coef_[0])
+        alpha, b = solve(K, y)
         is_zero, is_capped = alpha == 0, alpha == C
         is_free = (alpha > 0.01 * C) & (alpha < 0.99 * C)
-        off_edge = y - model.decision_function(K)
+        off_edge = y - K @ (alpha * y) - b
         is_telling = is_free.sum() >= 2 and is_capped.any() == capped and abs(b) > 0.05
         is_telling &= abs(off_edge[is_zero].sum()) > 0.05
         is_telling &= not capped or abs(off_edge[is_capped].sum()) > 0.05
-        if is_telling and np.all(is_zero | is_free | is_capped):
+        is_telling &= np.all(is_zero | is_free | is_capped)
+        if is_telling and (C < 1 or scale_matters(K, y)):  # at a small C it hardly ever does
             return K, y.astype((int, float)[n % 2]), C, alpha, b
 
 

@@ -55,7 +55,7 @@ figures.lift()
 # | $\varphi(3, 1)$ | 1 | $3\sqrt2$ | $\sqrt2$ | 9 | 1 | $3\sqrt2$ |
 # | product | 1 | 6 | 4 | 9 | 4 | 12 |
 #
-# The products add up to 36, and so does $(1 \cdot 3 + 2 \cdot 1 + 1)^2$. Your function must work for any $d \ge 1$. The checks test only the identity, also between the results of separate calls, so the columns may come in any fixed order.
+# The products add up to 36, which is $(1 \cdot 3 + 2 \cdot 1 + 1)^2$. Your function must work for any $d \ge 1$. The checks test only the identity, also between the results of separate calls, so the columns may come in any fixed order.
 #
 # **Concept 12a.** How many features does the $\varphi$ above have when $d = 10$? Replace the `...` with a number.
 
@@ -77,7 +77,7 @@ def quadratic_features(X: np.ndarray) -> np.ndarray:
 grader.check("q1")
 
 # %% [markdown]
-# Here is scikit-learn's *linear* SVM, twice: on two rings of points, and on your features of them. The solid line is the boundary, where the score is 0. The dashed lines, where it is ±1, are the edges of the "street" that an SVM tries to keep empty.
+# Here is scikit-learn's *linear* SVM, twice: on two rings of points, and on your features of them. On the rings no line helps, so it gives up and calls every point orange. On the right, the solid line is the boundary, where the score is 0. The dashed lines, where it is ±1, are the edges of the "street" that an SVM tries to keep empty.
 
 
 # %%
@@ -342,7 +342,7 @@ def fit_kernel_svm(kernel: Callable, X: np.ndarray, y: np.ndarray, C: float) -> 
     def matrix(A: np.ndarray, B: np.ndarray) -> np.ndarray:
         return np.asarray(kernel(A, B))
 
-    K = matrix(X, X)
+    K, y = matrix(X, X), np.asarray(y)
     alpha = np.asarray(solve_dual(K, y, C))
     X_sv, coef = map(np.asarray, support_set(alpha, X, y, C))
     b = np.asarray(dual_bias(alpha, K, y, C)).item()
@@ -364,14 +364,14 @@ def try_kernels() -> None:
     figures.classifiers(models, X, y, X_test, y_test)
     exact = SVC(C=10.0, gamma=0.5, tol=1e-8).fit(X, y).decision_function(X_test)
     gap = np.abs(models["RBF, γ = 0.5"].scores(X_test) - exact).max()
-    print(f"At γ = 0.5, your scores differ from scikit-learn's by at most {gap:.5f}.")
+    print(f"At γ = 0.5, your scores differ from scikit-learn's by at most {gap:.1e}.")
 
 
 if ready(2, 3, 4, 5, 6):
     try_kernels()
 
 # %% [markdown]
-# Degree 1 gives a straight line, and the next two bend. At $\gamma = 30$ the bumps are so narrow that the model builds islands round the training birds, and keeps nearly all of them as support vectors. It gets every one of them right, and is the worst of the four on the birds held back. It **over-fits**.
+# Degree 1 gives a straight line, and the next two bend. At $\gamma = 30$ the bumps are so narrow that the model builds small islands round the training Chinstraps, and keeps most of the 60 birds as support vectors. It gets all 60 right, and yet on the birds held back it is hardly better than the straight line. It **over-fits**.
 #
 # **Concept 12g.** Your RBF SVM is right on all its training rows, and on only 70% of its validation rows. Which change is most likely to help?
 #
@@ -474,15 +474,15 @@ def grid_search(
 grader.check("q8")
 
 # %% [markdown]
-# First, your search tunes your own SVM on the 60 penguins, with five folds. That is 125 quadratic programs, so give it a few seconds. The birds that were held back have no say in the choice.
+# First, your search tunes your own SVM on the 60 penguins, with five folds. That is 100 quadratic programs, so give it a few seconds. The birds that were held back have no say in the choice.
 
 
 # %%
 def tune_on_penguins() -> None:
     X, y, X_test, y_test = figures.chinstraps()
-    grid = {"C": [0.01, 0.1, 1.0, 10.0, 100.0], "gamma": [0.003, 0.03, 0.3, 3.0, 30.0]}
+    grid = {"C": [0.1, 1.0, 10.0, 100.0], "gamma": [0.003, 0.03, 0.3, 3.0, 30.0]}
     best, scores = grid_search(fit_rbf_svm, figures.Model.score, X, y, grid, figures.five_folds(X))
-    figures.heat_map(grid, scores)
+    figures.heat_map(grid, scores, title="Your SVM on 60 penguins")
     held_back = fit_rbf_svm(X, y, **best).score(X_test, y_test)
     print(f"{figures.spell(best)}: {held_back:.1%} right on the birds held back")
     print(f"never says Chinstrap: {np.mean(y_test == -1):.1%}")
@@ -492,7 +492,7 @@ if ready(3, 4, 5, 6, 8):
     tune_on_penguins()
 
 # %% [markdown]
-# At the smallest $C$ the model **under-fits** whatever $\gamma$ is, and at the largest $\gamma$ it does poorly whatever $C$ is. In between, look at where the good scores begin in each column: the smaller $\gamma$ is, the larger the $C$ that it needs. That is why the two are tuned together.
+# At the smallest $C$ the model **under-fits** whatever $\gamma$ is, and at the largest $\gamma$ it does poorly whatever $C$ is. In between, look at where the good scores begin in each column: a small $\gamma$ needs a large $C$. That is why the two are tuned together.
 #
 # Now models that you did not write. *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999) describes each email by 57 numbers, which we tame with $\log(1 + x)$. The same `grid_search` tunes scikit-learn's SVM, and then a nearest-neighbours classifier, whose hyperparameters are an integer and a word. Standardising happens *inside* `fit`, so that the validation rows have no part in it.
 
@@ -628,7 +628,7 @@ def fit_svr(X: np.ndarray, y: np.ndarray, C: float, epsilon: float) -> tuple[np.
 grader.check("q11")
 
 # %% [markdown]
-# Let us predict a penguin's mass from the length of its flipper, learning from 40 birds. Then we spoil the data on purpose, as a careless typist might: the three birds with the shortest flippers get their mass in pounds instead of kilograms. Both methods are judged by their mean absolute error on the 302 other birds, whose records are right.
+# Let us predict a penguin's mass from the length of its flipper, learning from 40 birds. Then we spoil the data on purpose, as a careless typist might: the three birds with the shortest flippers get their mass in pounds instead of kilograms. The flipper lengths are standardised, and both methods are judged by their mean absolute error on the 302 other birds, whose records are right.
 
 
 # %%

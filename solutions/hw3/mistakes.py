@@ -21,6 +21,7 @@ from hw3 import (
     support_set,
 )
 from qp import solve_qp
+
 from svmkit.checks import mistake
 
 # Question 1

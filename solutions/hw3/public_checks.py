@@ -16,6 +16,7 @@ from check_tools import (
     overlap,
 )
 from inputs import column, floats, given, labels
+
 from svmkit.checks import check, expect, stand_in
 
 TWO, THREE = floats([1, 2], [2, 0]), floats([3, 1], [0, 1], [-1, -1])
@@ -92,7 +93,7 @@ def rbf_of_other_inputs(student):
     expect(student.rbf_kernel(column(1, 2), column(1, 2), 3.0), wanted)
 
 
-# (K, y) and K
+# (K, y) of the handout, and a larger K
 PAIR = floats([1, 3], [3, 9]), labels("-+")
 SIX = floats(
     [4, 3, 1, 2, 0, 1],
@@ -158,8 +159,8 @@ def bias_beside_capped_vectors(student):
 @check(question=5)
 def bias_after_rounding(student):
     """An alpha that is nearly 0, or nearly C, is not free."""
-    expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(0, 0, 0, 1e-11, 0, 0))
-    expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(-1e-11, 0, 0, -1e-11, 0, 0))
+    expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(0, 0, 0, 1e-8, 0, 0))
+    expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(-1e-8, 0, 0, -1e-12, 0, 0))
 
 
 @check(question=5, diagnose=False)
@@ -193,8 +194,8 @@ def support_threshold(student):
     """support_set counts alpha as 0 up to C / 1,000,000."""
     expect_support(student, floats(1e-12, 1, -1e-12, 1, 0), 2.0, [1, 3], [-1, 1])
     expect_support(student, floats(2e-5, 7, 0, 7, 2e-5), 100.0, [1, 3], [-7, 7])
-    alpha = floats(4e-7, 0.01, 0, 0.01, 4e-7)
-    expect_support(student, alpha, 0.01, [0, 1, 3, 4], [4e-7, -0.01, 0.01, -4e-7])
+    alpha = floats(5e-8, 0.01, 0, 0.01, 5e-8)
+    expect_support(student, alpha, 0.01, [0, 1, 3, 4], [5e-8, -0.01, 0.01, -5e-8])
 
 
 @check(question=6)
@@ -228,8 +229,8 @@ def combinations_of_other_grids(student):
     grid = {"size": (5, 3), "rate": floats(0.5, 0.25)}
     expect_combinations(student, grid, dicts("size rate", (5, 0.5), (5, 0.25), (3, 0.5), (3, 0.25)))
     expect_combinations(student, {"k": [1, 3]}, dicts("k", [1], [3]))
-    wanted = dicts("a b c", (1, 3, 4), (1, 3, 5), (2, 3, 4), (2, 3, 5))
-    expect_combinations(student, {"a": [1, 2], "b": [3], "c": [4, 5]}, wanted)
+    wanted = dicts("a b c d", (1, 3, 4, 6), (1, 3, 5, 6), (2, 3, 4, 6), (2, 3, 5, 6))
+    expect_combinations(student, {"a": [1, 2], "b": [3], "c": [4, 5], "d": [6]}, wanted)
 
 
 @check(question=7, diagnose=False)
