@@ -19,6 +19,7 @@ from hw2 import (
 from qp import solve_qp
 from scipy import special, stats
 from scipy.optimize import LinearConstraint, linprog, minimize, nnls, root
+
 from svmkit.checks import alternative
 
 

@@ -5,6 +5,7 @@ Hoeffding's for a share, the normal tail for a mean, and Laurent and Massart's f
 """
 
 import numpy as np
+
 from svmkit.checks import close, expect, fail, numbers, parts, show
 
 SOLVER = 0.01  # how far a solver's numbers may be off, as the handout says

@@ -18,6 +18,7 @@ from check_tools import (
     expect_the_model,
 )
 from inputs import seed_from
+
 from svmkit.checks import (
     Failure,
     check,

@@ -10,7 +10,7 @@
 # - Keep each function's name and the order of its arguments. Helpers, classes, printing and extra optional parameters are fine, and so is calling your earlier functions.
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
-# - `soft_margin_svm` has {{q5.seconds}} s of CPU time for all its checks together, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
+# - `hard_margin_svm` has {{q3.seconds}} s of CPU time for all its checks together, `soft_margin_svm` {{q5.seconds}} s, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
 # - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more.
 # - The grader does not run your experiments, so add as many as you like.
 #

@@ -23,6 +23,7 @@ from hw2 import (
 )
 from qp import solve_qp
 from scipy.optimize import minimize
+
 from svmkit.checks import mistake
 
 # Question 1

@@ -12,6 +12,7 @@ from check_tools import (
     expect_the_model,
 )
 from inputs import column, floats, labels
+
 from svmkit.checks import check, close, expect, fail, numbers, parts, raises, show
 
 # (w, b, X, y)
