@@ -1,4 +1,4 @@
-import fcntl
+import functools
 import itertools
 import os
 import zipfile
@@ -49,21 +49,22 @@ def graded(stats1, sandbox, tmp_path):
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
-    """The folder that `svmkit build` wrote, shared by all of pytest's processes."""
-    base = tmp_path_factory.getbasetemp()
-    out = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "built"
-    with out.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not out.exists():
-            done = svmkit("build", "--out", out)
-            assert (done.returncode, done.stderr) == (0, "")
-    return out
+    """Gives the folder that `svmkit build` writes for an assignment."""
+    out = tmp_path_factory.mktemp("built")
+
+    @functools.cache
+    def run(name):
+        done = svmkit("build", name, "--out", out)
+        assert (done.returncode, done.stderr) == (0, "")
+        return out / name
+
+    return run
 
 
 @pytest.fixture
 def unzipped(built, tmp_path):
     def run(name):
-        with zipfile.ZipFile(built / name / "student.zip") as archive:
+        with zipfile.ZipFile(built(name) / "student.zip") as archive:
             archive.extractall(tmp_path)
         return tmp_path / name
 

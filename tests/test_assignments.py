@@ -63,14 +63,14 @@ def test_the_committed_student_folder_is_up_to_date(built, name):
     folder = ROOT / "assignments"
     files = [p for p in (folder / name).rglob("*") if p.is_file() and "__pycache__" not in p.parts]
     committed = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-    fresh = contents(built / name / "student.zip")
+    fresh = contents(built(name) / "student.zip")
     stale = [n for n in committed.keys() | fresh.keys() if committed.get(n) != fresh.get(n)]
     assert not stale, "run `make assignments`"
 
 
 @each_assignment
 def test_students_get_no_solution_of_any_assignment(built, name):
-    files = contents(built / name / "student.zip")
+    files = contents(built(name) / "student.zip")
     text = b"\n".join(files.values()).decode(errors="replace")
     assert not [file for file in files if re.search("hidden|mistakes|alternatives|toml", file)]
     assert "SOLUTION" not in text
@@ -93,12 +93,12 @@ def test_students_get_no_solution_of_any_assignment(built, name):
 @each_assignment
 def test_the_reference_gets_100_and_the_stubs_0(built, graded, name):
     assignment = opened(name)
-    notebook = (built / name / f"{name}-solved.ipynb").read_bytes()
+    notebook = (built(name) / f"{name}-solved.ipynb").read_bytes()
     for files in ({"a.ipynb": notebook}, solution(assignment), solution(assignment, loops=True)):
         result = graded(files, assignment)
         assert (result.score, result.points, result.notes) == (100, 100, [])
     for files in (
-        {"a.zip": (built / name / "student.zip").read_bytes()},
+        {"a.zip": (built(name) / "student.zip").read_bytes()},
         student_script(assignment),
     ):
         result = graded(files, assignment)
@@ -118,8 +118,8 @@ def test_there_are_30_mistakes_and_three_alternatives_for_each_function(name):
 @each_assignment
 def test_a_lone_renamed_blank_notebook_runs_as_on_colab(built, tmp_path, name):
     path = tmp_path / f"Copy of {name}.ipynb"
-    path.write_bytes(contents(built / name / "student.zip")[f"{name}/{name}.ipynb"])
-    shutil.copy(built / name / "student.zip", tmp_path / "student (1).zip")
+    path.write_bytes(contents(built(name) / "student.zip")[f"{name}/{name}.ipynb"])
+    shutil.copy(built(name) / "student.zip", tmp_path / "student (1).zip")
     text, figures = run_notebook(path)
     assert figures >= 8
     assert "This experiment is waiting for question" in text
@@ -129,7 +129,7 @@ def test_a_lone_renamed_blank_notebook_runs_as_on_colab(built, tmp_path, name):
 
 @each_assignment
 def test_the_solved_notebook_runs_and_passes(built, unzipped, name):
-    solved = nbformat.read(built / name / f"{name}-solved.ipynb", 4)
+    solved = nbformat.read(built(name) / f"{name}-solved.ipynb", 4)
     text, _ = run_notebook(unzipped(name) / f"{name}.ipynb", solved)
     assert "waiting" not in text
     assert "✗" not in text

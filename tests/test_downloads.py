@@ -232,6 +232,14 @@ def test_a_moodle_worksheet_is_scaled_to_its_maximum(tmp_path):
     assert "scaled" in filled.notes[1]
 
 
+def test_canvas_points_are_found_in_any_column_order(tmp_path):
+    text = "ID,hw1,Student\r\n,{},Points Possible\r\n11,{},A\r\n"
+    filled = fill(tmp_path, text.format("2.0E+01", ""), SCORES, "Canvas")
+    assert filled.data.decode() == text.format("2.0E+01", "18.5")
+    with pytest.raises(CourseError, match="out of '#REF!', not a number"):
+        fill(tmp_path, text.format("#REF!", ""), SCORES, "Canvas")
+
+
 def test_a_blackboard_file_is_matched_on_the_user_name(tmp_path):
     text = "Last Name\tUsername\tStudent ID\tHW1 [Total Pts: 100 Score] |5\r\nA\tza\tbb\t{}\r\nB\tBB\t2\t{}\r\n"
     filled = fill(

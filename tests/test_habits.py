@@ -155,6 +155,9 @@ HABITS = {
     "pandas and scipy": mean_with(
         "return scipy.stats.tmean(pd.Series(x))", "import pandas as pd, scipy.stats"
     ).replace("(v - mean(x))", "(v - x.mean())"),
+    "f-string of Python 3.12": mean_with(
+        'print(f"n = {dict(n=len(x))["n"]}")\n    return x.mean()'
+    ),
     "log file": mean_with("open('log.txt', 'a').write('hi')\n    return x.mean()"),
     "logging": mean_with("logging.warning('hi')\n    return x.mean()", "import logging"),
     "threads": mean_with(

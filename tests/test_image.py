@@ -64,7 +64,7 @@ def root(built, tmp_path_factory):
     os.chmod(root, 0o755)
     shutil.copy("/etc/hosts", root / "etc/hosts")
     shutil.copy("/etc/ssl/certs/ca-certificates.crt", root / "host.crt")
-    zipfile.ZipFile(built / "hw1/autograder.zip").extractall(root / "autograder/source")
+    zipfile.ZipFile(built("hw1") / "autograder.zip").extractall(root / "autograder/source")
     os.chmod(shutil.copy(root / "autograder/source/run_autograder", root / "autograder"), 0o755)
     inside(root, "bash", "-c", "bash /autograder/source/setup.sh >/dev/null")
     yield root

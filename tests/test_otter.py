@@ -19,7 +19,7 @@ def submission(hw1, kind):
     ]
     return {
         "right": ("hw1.ipynb", as_notebook("from google.colab import x", solution(hw1)), 100),
-        "half": ("hw1.py", solution(hw1, wrong).split("def cross_val_score")[0], 34),
+        "half": ("hw1.py", solution(hw1, wrong).split("def cross_val_score")[0], 36),
         "blank": ("hw1.py", student_script(hw1), 0),
     }[kind]
 
@@ -31,7 +31,7 @@ def test_the_three_ways_of_grading_agree(hw1, built, tmp_path, kind):
     ours = json.loads(svmkit("grade", "hw1", path, "--json").stdout)
     assert ours["score"] == score == round(sum(test["score"] for test in ours["tests"]), 2)
 
-    zipfile.ZipFile(built / "hw1/autograder.zip").extractall(tmp_path / "source")
+    zipfile.ZipFile(built("hw1") / "autograder.zip").extractall(tmp_path / "source")
     subprocess.run([sys.executable, "-I", tmp_path / "source/run_otter.py"], check=True)
     assert json.loads((tmp_path / "results/results.json").read_text()) == ours
     assert pickle.loads((tmp_path / "results/results.pkl").read_bytes()).total == pytest.approx(
@@ -45,7 +45,7 @@ def test_the_three_ways_of_grading_agree(hw1, built, tmp_path, kind):
         "run",
         path,
         "-a",
-        built / "hw1/autograder.zip",
+        built("hw1") / "autograder.zip",
         "-o",
         ".",
     ]
@@ -61,14 +61,14 @@ def test_otter_run_loads_nothing_that_a_student_planted(hw1, built, tmp_path):
     files = {"hw1.ipynb": as_notebook(plant), "ipykernel_launcher.py": plant, "numpy.py": plant}
     files[".OTTER_LOG"] = f"cbuiltins\nexec\n(V{plant}\ntR."
     write(tmp_path, {"a.zip": zip_of(files)})
-    otter = [sys.executable, "-m", "otter", "run", "a.zip", "-a", built / "hw1/autograder.zip"]
+    otter = [sys.executable, "-m", "otter", "run", "a.zip", "-a", built("hw1") / "autograder.zip"]
     subprocess.run(otter, cwd=tmp_path, check=True, capture_output=True)
     assert json.loads((tmp_path / "results.json").read_text())["score"] == 0
     assert not ran.exists()
 
 
 def test_the_zip_has_what_gradescope_and_otter_grade_need(built):
-    archive = zipfile.ZipFile(built / "hw1/autograder.zip")
+    archive = zipfile.ZipFile(built("hw1") / "autograder.zip")
     needed = {"setup.sh", "run_autograder", "run_otter.py", "environment.yml", "otter_config.json"}
     assert needed | {"files", "tests"} == {name.partition("/")[0] for name in archive.namelist()}
     for script in ("setup.sh", "run_autograder"):

@@ -22,7 +22,7 @@ class Plugin(AbstractOtterPlugin):
         submission, root = chosen.parent, chosen.parents[1]
         for name in ("tests", *(path.name for path in (root / "source/files").iterdir())):
             shutil.rmtree(submission / name)  # Otter copied these in
-        subprocess.run([sys.executable, "-I", root / "source/run_otter.py"], cwd=root, check=False)
+        subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root, check=False)
         self.results = json.loads((root / "results/results.json").read_bytes())
         for path in submission.iterdir():
             shutil.rmtree(path) if path.is_dir() else path.unlink()

@@ -237,7 +237,8 @@ def nothing_to_do(student, reference, rng):
     twins = np.array([X[0], X[0]]), np.array([1, -1]), C, [1.0, 0.5]
     size = float(rng.choice([0.125, 0.25]))  # one step of 2 * size lands on the minimum
     exact = np.array([[size], [-size]]), np.array([1, -1]), 1.0, np.array([2 * size, 1, 0.5])
-    compare_runs(student, reference, (X, y, C, []), (X, y, C, np.array([])), twins, exact)
+    unit = np.array([[0.5], [-0.5]]), np.array([1, -1]), 1.0, [size, size]  # a norm of exactly 1
+    compare_runs(student, reference, (X, y, C, []), (X, y, C, np.array([])), twins, exact, unit)
 
 
 @check(question=4)

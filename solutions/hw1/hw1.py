@@ -181,8 +181,8 @@ def textbook_descent(X: np.ndarray, y: np.ndarray, C: float, steps: int) -> list
     w, b = np.zeros(X.shape[1]), 0.0
     objectives = [svm_objective(w, b, X, y, C)]
     for t in range(1, steps + 1):
-        g_w, g_b = svm_subgradient(w, b, X, y, C)
-        w, b = w - np.asarray(g_w) / t, b - g_b / t
+        for_w, for_b = svm_subgradient(w, b, X, y, C)
+        w, b = w - np.asarray(for_w) / t, b - for_b / t
         objectives.append(svm_objective(w, b, X, y, C))
     return objectives
 

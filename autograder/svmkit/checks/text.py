@@ -35,8 +35,8 @@ def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
             point = check.hint or (
                 check.output.rpartition("\n")[2] if check.problem else check.output
             )
-            rows.append((check, point not in said))
-            said.add(point)
+            rows.append((check, (point, bool(check.points)) not in said))
+            said.add((point, bool(check.points)))  # a regrade needs the hidden input too
     return rows
 
 

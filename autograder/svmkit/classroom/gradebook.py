@@ -59,6 +59,10 @@ def _name(text: str) -> str:
     return " ".join(sorted(_words(text).split()))
 
 
+def _is_points_row(row: list[str]) -> bool:
+    return any(cell.strip().casefold() == "points possible" for cell in row)
+
+
 class Gradebook:
     def __init__(self, path: Path, assignment: str, column: str | None) -> None:
         self.path = path
@@ -67,6 +71,8 @@ class Gradebook:
         self.column = self._find_column(assignment, column)
         for row in self.rows:
             row += [""] * (len(self.header) - len(row))
+        for row in self._students():
+            self._maximum(row)  # to refuse a bad one before the grading, not after
 
     def _find_column(self, assignment: str, asked: str | None) -> int:
         others = [
@@ -101,17 +107,17 @@ class Gradebook:
         ]
 
     def _students(self) -> list[list[str]]:
-        rows = [row for row in self.rows if _words(row[0]) != "points possible"]
+        rows = [row for row in self.rows if not _is_points_row(row)]
         return [row for row in rows if self._cells(row, _IDS + _EMAILS + _NAMES)]
 
     def _maximum(self, row: list[str]) -> str:
-        """What the assignment is out of, as Canvas, Moodle or Blackboard says it."""
-        canvas = [r[self.column] for r in self.rows[:3] if _words(r[0]) == "points possible"]
+        """What the assignment is out of, as Canvas, Moodle or Blackboard says it; or ""."""
+        canvas = [r[self.column].strip() for r in self.rows[:3] if _is_points_row(r)]
         blackboard = re.findall(r"Total Pts: *([\d.,]+)", self.header[self.column])
-        stated = canvas + self._cells(row, ("maximum grade",)) + blackboard
-        return next(
-            (text.strip() for text in stated if re.fullmatch(r"\s*\d+([.,]\d+)?\s*", text)), ""
-        )
+        stated = next(filter(None, canvas + self._cells(row, ("maximum grade",)) + blackboard), "")
+        if stated and not re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d\d?)?", stated):
+            raise CourseError(f"{self.path}: the assignment is out of {stated!r}, not a number.")
+        return stated
 
     def fill(self, scores: list[tuple[Person, float | None]], points: float, system: str) -> Filled:
         rows, filled = self._students(), Filled(b"")

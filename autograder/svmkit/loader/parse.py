@@ -50,16 +50,26 @@ def _parsed(place: str, lines: list[str], offset: int) -> list[Piece]:
             tree = _parse("\n".join(lines) + "\n")
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
-            magic = _MAGIC.match(lines[at])
-            if not magic:
+            if (mended := _mended(lines[at], error.msg)) == lines[at]:
                 raise
-            run = re.match(r"\s*%run +(?:-i +)?(?:\./)?(\w+)\.py", lines[at])
-            lines[at] = magic[1] + (f"from {run[1]} import *" if run else magic[2] or "pass")
+            lines[at] = mended
         else:
             if offset:
                 ast.increment_lineno(tree, offset)
             return [piece_of(node, place, lines, offset + 1) for node in tree.body]
     raise SyntaxError("too many magics")
+
+
+def _mended(line: str, reason: str) -> str:
+    """A line that Python rejects but that worked for the student, in a form that parses."""
+    if run := re.match(r"(\s*)%run +(?:-i +)?(?:\./)?(\w+)\.py", line):
+        return f"{run[1]}from {run[2]} import *"
+    if magic := _MAGIC.match(line):
+        return magic[1] + (magic[2] or "pass")
+    if reason.startswith("f-string") and sys.version_info < (3, 12):
+        # Colab's Python allows f"{d["key"]}" and Gradescope's does not. It is only ever a message.
+        return re.sub(r"""\bf(["']).*\{[^}]*\1.*\}.*\1""", "''", line)
+    return line
 
 
 def _parse(text: str) -> ast.Module:

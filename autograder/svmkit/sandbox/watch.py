@@ -85,6 +85,8 @@ class Child:
 
     def is_clean(self) -> bool:
         """Whether it is as it started: with one thread, and hoarding no memory or files."""
+        if self._process.status() == psutil.STATUS_ZOMBIE:
+            return False
         grown = self._process.memory_info().vms - self._size
         return (
             self._process.num_threads() == 1 and grown < 100 * MB and not os.listdir(self._scratch)
