@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmkit.course.prepare import open_assignment
+from svmkit.course.assignment import Assignment
 from svmkit.loader.runtime import Loaded
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +22,8 @@ FOLDER = ROOT / "solutions" / "hw3"
 
 @pytest.fixture(scope="module")
 def hw3():
-    assignment = open_assignment(FOLDER)
+    assignment = Assignment(FOLDER)
+    assignment.provided["qp.py"] = assignment.files.text("qp.py")
     loaded = Loaded(assignment.reference, assignment.spec.functions)
     return SimpleNamespace(**{name: loaded.fetch(name) for name in assignment.spec.functions})
 

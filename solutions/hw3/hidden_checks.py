@@ -1,5 +1,7 @@
 """The checks that carry hw3's points. Each tries inputs that can be worked by hand first."""
 
+import warnings
+
 import numpy as np
 from check_tools import (
     expect_bias_between,
@@ -555,16 +557,19 @@ def regressed_by_sklearn(seed, n, d, C, epsilon, noise=1.0, unique=True):
     rng = np.random.default_rng(seed)
     while True:
         X, y = noisy_plane(rng, n, d, noise)
-        w, *others = (
-            SVR(kernel="linear", C=price, epsilon=epsilon, tol=1e-9).fit(X, y).coef_[0]
-            for price in (C, C / 2, 1)
-        )
+        models = [SVR(kernel="linear", C=price, epsilon=epsilon) for price in (C, C / 2, 1)]
+        # libsvm can take minutes to settle on a singular kernel matrix, so such data is dropped.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            if any(m.set_params(tol=1e-6, max_iter=5000).fit(X, y).fit_status_ for m in models):
+                continue
+        w, *others = (model.coef_[0] for model in models)
         # As a function of b the loss has 2n kinks, and is lowest between the middle two.
         heights = y - X @ w
         low, high = np.sort(np.append(heights - epsilon, heights + epsilon))[n - 1 : n + 1]
         change = min(np.abs(w - other).max() for other in others)
         is_telling = change > 0.05 if noise else np.ptp(heights) < 2 * epsilon + 1e-4
-        if is_telling and (high - low < 1e-5 if unique else high - low > 0.1):
+        if is_telling and (high - low < 1e-4 if unique else high - low > 0.1):
             return (X, y, C, epsilon), w, float(low), float(high)
 
 

@@ -77,7 +77,7 @@ def quadratic_features(X: np.ndarray) -> np.ndarray:
 grader.check("q1")
 
 # %% [markdown]
-# Here is scikit-learn's *linear* SVM, twice: on two rings of points, and on your features of them. On the rings no line helps, so it gives up and calls every point orange. On the right, the solid line is the boundary, where the score is 0. The dashed lines, where it is ±1, are the edges of the "street" that an SVM tries to keep empty.
+# Here is scikit-learn's *linear* SVM, twice: on two rings of points, and on your features of them. No line separates the rings, and on the left it gives up and calls every point orange. On the right, the solid line is the boundary, where the score is 0. The dashed lines, where it is ±1, are the edges of the "street" that an SVM tries to keep empty.
 
 
 # %%
