@@ -1,5 +1,6 @@
 """The figures and the data of hw2. Nothing here is graded, and you need not read it."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from matplotlib.ticker import PercentFormatter
 from plots import BLUE, GREEN, GREY, ORANGE, boundary, circle, grid, panels, points
 from scipy.interpolate import CubicSpline
 from scipy.stats import norm
+from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedShuffleSplit, train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import scale
@@ -81,6 +83,23 @@ def trials(X: np.ndarray, y: np.ndarray, size: int) -> Iterator[tuple[np.ndarray
     splitter = StratifiedShuffleSplit(count, train_size=size, test_size=1000, random_state=0)
     for train, test in splitter.split(X, y):
         yield X[train], y[train], X[test], y[test]
+
+
+def affordable(train: Callable) -> Callable:
+    """`train`, or scikit-learn's logistic regression if `train` is too slow for many emails."""
+    X, y, *_ = next(trials(*spam(), SIZES[0]))
+    began = time.thread_time()
+    train(X, y, 1.0)
+    if time.thread_time() - began < 0.1:
+        return train
+    print("Your train_logistic would take long here, so this uses scikit-learn's, which finds")
+    print("the same minimum. That costs no marks.")
+    return _train_by_scikit_learn
+
+
+def _train_by_scikit_learn(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
+    model = LogisticRegression(C=C, tol=1e-6, max_iter=1000).fit(X, y)
+    return model.coef_[0], model.intercept_[0]
 
 
 def vector(values: Iterable) -> np.ndarray:

@@ -17,6 +17,8 @@
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats. $\log$ is the natural logarithm.
 
 # %%
+from collections.abc import Callable
+
 import figures
 import numpy as np
 from qp import solve_qp
@@ -682,18 +684,18 @@ answer_naive = "c"  # SOLUTION
 # %% [markdown]
 # ## Part 5. Generative against discriminative
 #
-# Which kind of model is better? A **learning curve** shows the error on test data against the number of training points. We draw it for *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999), which describes each email by 57 numbers, mostly how often certain words occur. We take $\log(1 + x)$ of each, and standardise. With plain loops in your functions, this experiment takes a minute or two.
+# Which kind of model is better? A **learning curve** shows the error on test data against the number of training points. We draw it for *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999), which describes each email by 57 numbers, mostly how often certain words occur. We take $\log(1 + x)$ of each, and standardise.
 #
 # We draw it again for emails that your sampler invents, from a naive Bayes model of the real ones. In that world the naive story is exactly true. Each dot is the mean over several training sets, and is tested on 1,000 other emails.
 
 
 # %%
 def errors_of_both(
-    X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
+    train: Callable, X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> list[float]:
     """The test errors of naive Bayes and of logistic regression, both trained on (X, y)."""
     priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.1))
-    w, b = train_logistic(X, y, 1.0)
+    w, b = train(X, y, 1.0)
     margins = [
         y_test * figures.vector(log_odds(priors, means, variances, X_test)),
         figures.vector(functional_margins(figures.vector(w), b, X_test, y_test)),
@@ -703,13 +705,13 @@ def errors_of_both(
 
 def learning_curves() -> dict[str, np.ndarray]:
     """For each world, the two models' mean errors at each size."""
-    real = figures.spam()
+    real, train = figures.spam(), figures.affordable(train_logistic)
     priors, means, variances = figures.arrays(fit_naive_bayes(*real, 0.1))
     invented = figures.arrays(sample_naive_bayes(priors, means, variances, 3000, 0))
     curves = {}
     for world, (X, y) in {"invented emails": invented, "real emails": real}.items():
         errors = [
-            np.mean([errors_of_both(*trial) for trial in figures.trials(X, y, size)], axis=0)
+            np.mean([errors_of_both(train, *data) for data in figures.trials(X, y, size)], axis=0)
             for size in tqdm(figures.SIZES, desc=world)
         ]
         curves[world] = np.array(errors)
