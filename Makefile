@@ -4,6 +4,8 @@ BIN := $(VENV)/bin
 READY := $(VENV)/ready
 ASSIGNMENTS := $(notdir $(patsubst %/assignment.toml,%,$(wildcard solutions/*/assignment.toml)))
 
+export OPENBLAS_NUM_THREADS ?= 1
+
 .PHONY: demo test lint test-slow seeds mutants bench gradescope assignments
 
 demo: $(READY)

@@ -14,6 +14,7 @@ from check_tools import (
     train,
 )
 from inputs import seed_from
+from libsvm import settles
 
 from svmkit.checks import check, expect, expect_answer, fail, numbers, parts, raises, stored
 
@@ -257,7 +258,8 @@ def solved_by_svc(seed, n, d, C):
     while True:
         y = rng.permutation(np.arange(n) % 2 * 2 - 1)
         X = np.round(rng.normal(size=(n, d)) + y[:, None] / np.sqrt(d) + 2 / np.sqrt(d), 1)
-        svc = SVC(kernel="linear", C=C, tol=1e-9).fit(X, y)
+        if not settles(svc := SVC(kernel="linear", C=C), X, y):
+            continue
         through_origin = SVC(kernel="linear", C=C / 2).fit(np.r_[X, -X], np.r_[y, -y])
         lowest = objective(svc.coef_[0], svc.intercept_[0], X, y, C)
         if objective(through_origin.coef_[0], 0, X, y, C) > 1.25 * lowest:

@@ -449,7 +449,7 @@ figures.splits(
 )
 
 # %% [markdown]
-# **Concept 11h.** Eleven points lie in three folds of sizes 4, 4 and 3. The three models get 1, 2 and 0 of their validation points wrong. What is the cross-validated *error*, as a fraction from 0 to 1?
+# **Concept 11h.** Eleven points lie in three folds of sizes 4, 4 and 3. The three models get 1, 2 and 0 of their validation points wrong. What is the cross-validated *error*, as a number from 0 to 1?
 
 # %%
 answer_cv_error = 0.25  # SOLUTION

@@ -125,7 +125,7 @@ def support_vectors_in_loops(w, b, X, y, tol):
 @alternative("find_support_vectors")
 def support_vectors_by_closeness(w, b, X, y, tol=1e-6):
     m = functional_margins(w, b, X, y)
-    return np.nonzero((m < 1) | np.isclose(m, 1, rtol=0, atol=tol))
+    return np.nonzero((m < 1) | np.isclose(m, 1, rtol=0, atol=tol))[0]
 
 
 @alternative("find_support_vectors")

@@ -13,10 +13,16 @@ RARE = 29  # 2 * exp(-RARE) is below 1e-12
 SIGMAS = np.sqrt(2 * RARE)
 
 
-def expect_rows(got, wanted):
-    """Fail unless `got` holds these row numbers, in any order."""
-    if isinstance(got, list) and len(got) == 1 and np.ndim(got[0]) == 1:
-        got = got[0]  # np.where's tuple, which picks the same rows
+def expect_rows(got, wanted, strict=False):
+    """Fail unless `got` holds these row numbers, in any order. `strict` minds their form too."""
+    if np.ndim(got) == 2 and 1 in np.shape(got):
+        if strict:
+            fail(f"expected one dimension, got {show(got)}", mistake="rows_in_two_dimensions")
+        got = np.ravel(got)
+    if strict and isinstance(got, np.ndarray) and got.dtype == float and got.ndim == 1:
+        fail(f"expected integers, got {show(got)} as floats", mistake="rows_as_floats")
+    if isinstance(got, int) and [got] == list(wanted):
+        fail(f"expected {show(wanted)}, got {got}", mistake="one_row_squeezed")
     if np.size(got) and np.asarray(got).dtype == bool:
         fail(f"expected the row numbers {show(wanted)}, got {show(got)}")
     rows = numbers(got, None, "the row numbers")

@@ -1,7 +1,5 @@
 """The checks that carry hw2's points. Each tries its smallest inputs first."""
 
-import warnings
-
 import numpy as np
 from check_tools import (
     SOLVER,
@@ -18,6 +16,7 @@ from check_tools import (
     expect_the_model,
 )
 from inputs import seed_from
+from libsvm import settles
 
 from svmkit.checks import (
     Failure,
@@ -113,14 +112,11 @@ def blobs(rng, n, d, gap):
 def fit_svc(X, y, C):
     """(w, b, each support vector's multiplier over C). Only stored functions may call this.
 
-    At this tolerance SVC can run for ever. Then all three are nan, and the caller draws again.
+    If SVC does not settle, all three are nan, and the caller draws again.
     """
     from sklearn.svm import SVC
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        svc = SVC(kernel="linear", C=C, tol=1e-9, max_iter=5000).fit(X, y)
-    if svc.fit_status_:
+    if not settles(svc := SVC(kernel="linear", C=C), X, y):
         return np.full(X.shape[1], np.nan), np.nan, np.array([np.nan])
     return svc.coef_[0], float(svc.intercept_[0]), np.abs(svc.dual_coef_[0]) / C
 
@@ -178,10 +174,11 @@ def with_margins(rng, wanted, d):
     return w, b, X, y
 
 
-def compare_rows(student, reference, rng, wanted, tol, dimensions=(1, 2, 3)):
+def compare_rows(student, reference, rng, wanted, tol, dimensions=(1, 2, 3), strict=False):
     for d in dimensions:
         args = *with_margins(rng, wanted, d), tol
-        expect_rows(student.find_support_vectors(*args), reference.find_support_vectors(*args))
+        got = student.find_support_vectors(*args)
+        expect_rows(got, reference.find_support_vectors(*args), strict)
 
 
 @check(question=4, weight=1.25)
@@ -200,7 +197,9 @@ def support_vectors_in_the_street(student, reference, rng):
 def tolerances(student, reference, rng):
     """The tolerance is the one given, and there may be one support vector or none."""
     for tol in (0.5, 0.1, 0.001, 1e-6):
-        compare_rows(student, reference, rng, [1 + 2**-14, 1.0625, 1.25, 1.75, 3], tol, [2])
+        compare_rows(
+            student, reference, rng, [1 + 2**-14, 1.0625, 1.25, 1.75, 3], tol, [2], strict=True
+        )
 
 
 @stored
@@ -390,6 +389,24 @@ def solved_by_scikit_learn(seed, n, d, C, shift):
             return X, y, w, b
 
 
+@stored
+def slow_to_solve(seed):
+    """(X, y, w, b) for C = 4, where ten steps of a good optimiser are not enough."""
+    from scipy.optimize import minimize
+
+    def objective(z):
+        return z[:-1] @ z[:-1] / 2 + 4 * np.logaddexp(0, -y * (X @ z[:-1] + z[-1])).sum()
+
+    rng = np.random.default_rng(seed)
+    while True:
+        X, y = np.round(rng.normal(2, 2, (8, 5)), 1), rng.permutation([1, -1] * 4)
+        early, late = (
+            minimize(objective, np.zeros(6), options={"maxiter": n}).x for n in (10, 999)
+        )
+        if not close(early, late, 0.05) and abs(late[-1]) < 6:
+            return X, y, late[:-1], late[-1]
+
+
 def compare_minima(student, rng, *plans):
     for n, d, C, shift in plans:
         X, y, w, b = solved_by_scikit_learn(seed_from(rng), n, d, C, shift)
@@ -412,6 +429,8 @@ def minimum_for_any_shape(student, rng):
 def minimum_in_a_valley(student, rng):
     """It reaches the minimum at the end of a long valley."""
     compare_minima(student, rng, (6, 2, 4.0, 1))
+    X, y, w, b = slow_to_solve(seed_from(rng))
+    expect_solution(student.train_logistic(X, y, 4.0), w, b)
 
 
 # Questions 10 to 12
@@ -661,7 +680,6 @@ def posterior_by_hand(student, reference):
     why = {
         0.06: "That is prior times density. Divide by the sum of that over both classes.",
         6 / 7: "That leaves out the priors, 0.2 and 0.8.",
-        1.5: "Those are the odds. The probability is 0.06 out of 0.06 + 0.04.",
         "else": "Prior times density is 0.06 for +1 and 0.04 for -1. Take the first one's share.",
     }
     expect_answer(student, reference, "answer_posterior", why)

@@ -7,12 +7,12 @@
 #
 # **The rules.**
 #
-# - Keep each function's name and the order of its arguments. Helpers, classes, printing and extra optional parameters are fine, and so is calling your earlier functions.
+# - Keep each function's name and the order of its arguments. Helpers, constants, classes, printing and extra optional parameters are fine, and so is calling your earlier functions. If you import a file of your own, upload it too.
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `hard_margin_svm` has {{q3.seconds}} s of CPU time for all its checks together, `soft_margin_svm` {{q5.seconds}} s, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
 # - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more.
-# - The grader does not run your experiments, so add as many as you like.
+# - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats. $\log$ is the natural logarithm.
 
@@ -99,7 +99,7 @@ grader.check("q2")
 #
 # ### Question 3: the hard margin ({{q3.points}})
 #
-# Suppose that some line separates the classes. The SVM wants the one whose *smallest* geometric margin is largest: the widest empty street. The scale of $(w, b)$ is ours to choose, so we choose it to make the smallest functional margin 1. The smallest geometric margin is then $1 / \lVert w \rVert$, and the way to make that large is to make $\lVert w \rVert$ small:
+# Suppose that some line separates the classes. The SVM wants the one whose *smallest* geometric margin is largest, which leaves the widest empty **street** around the boundary. The scale of $(w, b)$ is ours to choose, so we choose it to make the smallest functional margin 1: the street's edges, dashed in the pictures, are then where the score is ±1. The smallest geometric margin is then $1 / \lVert w \rVert$, and the way to make that large is to make $\lVert w \rVert$ small:
 #
 # $$\min_{w,\,b} \; \tfrac12 \lVert w \rVert^2 \qquad \text{subject to} \qquad y_i\,(w \cdot x_i + b) \ge 1 \;\text{ for every } i.$$
 #
@@ -313,7 +313,7 @@ answer_small_C = "b"  # SOLUTION
 # %% [markdown]
 # ## Part 3. Another loss
 #
-# ### Question 6: three losses ({{q6.points}})
+# ### Question 6: two more losses ({{q6.points}})
 #
 # A **loss** turns a point's functional margin $m$ into a fine. The one that we really care about is the **0/1 loss**, which counts mistakes. (A point exactly on the boundary counts as one. Otherwise $w = 0$, $b = 0$ would be perfect.) The SVM's **hinge** is one substitute for it, and the smooth **logistic loss** is another:
 #
@@ -333,7 +333,7 @@ figures.losses()
 #
 # $$\log\bigl(1 + e^{-m}\bigr) = -m + \log\bigl(1 + e^{m}\bigr).$$
 #
-# Use each form where it is safe, or find the numpy function that computes $\log(e^a + e^b)$ with this care. **From here on, every function must be right for very large and very small numbers,** such as margins of ±5000. A warning from numpy costs nothing if the result is right. `m` is a float array of shape `(n,)`.
+# Use each form where it is safe, or find the numpy function that computes $\log(e^a + e^b)$ with this care. **From here on, every function must be right for very large and very small numbers,** such as margins of ±5000. A result must be right to within $10^{-8}$, or that share of its size, and a warning from numpy costs nothing. `m` is a float array of shape `(n,)`.
 #
 # **Concept 13f.** Why do we not train by gradient descent on the 0/1 loss itself?
 #
@@ -450,7 +450,7 @@ if ready(8):
     figures.bowl(logistic_objective)
 
 # %% [markdown]
-# A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom in a few steps. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
+# A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom in a few steps. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. It returns a report, whose attribute `.x` is the minimiser. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
 
 # %%
 minimize(
@@ -576,13 +576,13 @@ grader.check("q10")
 #
 # $$a_0 = -0.288 - 0.919 - 2 = -3.207, \qquad a_1 = -1.386 - 1.612 - 0.125 = -3.123,$$
 #
-# so $s = 0.083$, and +1 wins narrowly, with probability 0.52. You may assume that all priors and variances are positive.
+# so $s \approx 0.08$, and +1 wins narrowly, with probability 0.52. You may assume that all priors and variances are positive.
 
 # %%
 figures.bayes()
 
 # %% [markdown]
-# **Concept 13h.** Class +1 has prior 0.2. At some point $x$ its density is 0.3, and that of class −1 is 0.05. What is $P(y = +1 \mid x)$, as a fraction from 0 to 1?
+# **Concept 13h.** Class +1 has prior 0.2. At some point $x$ its density is 0.3, and that of class −1 is 0.05. What is $P(y = +1 \mid x)$, as a number from 0 to 1?
 
 # %%
 answer_posterior = 0.6  # SOLUTION

@@ -275,6 +275,19 @@ def two_features_assumed(X, y):
     return z[:2], z[2]
 
 
+@mistake("hard_margin_svm", like=two_features_assumed)
+def unpacked_as_two_features(X, y):
+    z = np.append(*hard_margin_svm(X, y))
+    return z[:2], z[2]
+
+
+@mistake("hard_margin_svm")
+def features_cut_to_integers(X, y):
+    """Your program loses the fractions of X. An array that was made of integers stays one, whatever
+    you store in it."""
+    return hard_margin_svm(X.astype(int), y)
+
+
 @mistake("hard_margin_svm")
 def no_street_not_reported(X, y):
     """When no line separates the classes, you still return something. The caller needs the
@@ -390,13 +403,40 @@ def points_for_row_numbers(w, b, X, y, tol):
     return X[find_support_vectors(w, b, X, y, tol)]
 
 
+@mistake("find_support_vectors")
+def rows_in_two_dimensions(w, b, X, y, tol):
+    """Your rows are right, but wrapped: np.where gives a tuple of arrays, and np.argwhere a
+    column."""
+    return np.where(functional_margins(w, b, X, y) <= 1 + tol)
+
+
+@mistake("find_support_vectors", like=rows_in_two_dimensions)
+def rows_as_a_column(w, b, X, y, tol):
+    return np.argwhere(functional_margins(w, b, X, y) <= 1 + tol)
+
+
+@mistake("find_support_vectors")
+def rows_as_floats(w, b, X, y, tol):
+    """Your array holds floats, so X[rows] would fail. An empty array does, unless you give it a
+    dtype."""
+    return np.array(list(find_support_vectors(w, b, X, y, tol)))
+
+
+@mistake("find_support_vectors")
+def one_row_squeezed(w, b, X, y, tol):
+    """With one support vector you return a bare number. squeeze removes every axis of length 1."""
+    return find_support_vectors(w, b, X, y, tol).squeeze()
+
+
 # Question 5
 
 
-def soft(X, y, C, slack_sign=1, floor=True, bias_cost=0, slack_cost=0, margin=1):
+def soft(X, y, C, slack_sign=1, floor=1, bias_cost=0, slack_cost=0, margin=1):
     n, d = X.shape
     P = np.diag([1] * d + [bias_cost] + [slack_cost] * n)
-    G = -np.block([[signed(X, y), slack_sign * np.eye(n)], [np.zeros((n, d + 1)), np.eye(n)]])
+    G = -np.block(
+        [[signed(X, y), slack_sign * np.eye(n)], [np.zeros((n, d + 1)), floor * np.eye(n)]]
+    )
     h, rows = np.repeat([-margin, 0], n), 2 * n if floor else n
     z = solve_qp(P, np.repeat([0, C], [d + 1, n]), G[:rows], h[:rows])
     return z[:d], z[d], z[d + 1 :]
@@ -464,6 +504,24 @@ def soft_bias_in_the_objective(X, y, C):
     return soft(X, y, C, bias_cost=1)
 
 
+@mistake("soft_margin_svm", like=soft_bias_in_the_objective)
+def P_is_the_identity(X, y, C):
+    return soft(X, y, C, bias_cost=1, slack_cost=1)
+
+
+@mistake("soft_margin_svm")
+def price_cut_to_an_integer(X, y, C):
+    """Your C loses its fraction. An array that was made of integers stays one, whatever you store
+    in it."""
+    return soft(X, y, int(C))
+
+
+@mistake("soft_margin_svm")
+def slack_at_most_zero(X, y, C):
+    """Your slacks may not be above 0. How is "at least 0" written as an "at most"?"""
+    return soft(X, y, C, floor=-1)
+
+
 @mistake("soft_margin_svm")
 def slack_tightens(X, y, C):
     """Your slack makes a constraint harder to meet, so overlapping classes have no solution. Check
@@ -474,7 +532,7 @@ def slack_tightens(X, y, C):
 @mistake("soft_margin_svm")
 def slack_below_zero(X, y, C):
     """Your slacks can be negative, so safe points earn a refund. Each point has two constraints."""
-    return soft(X, y, C, floor=False)
+    return soft(X, y, C, floor=0)
 
 
 @mistake("soft_margin_svm")
@@ -661,6 +719,12 @@ def linear_part_missing(m):
     """Your loss is small for very wrong points too. The second form has a term outside the
     logarithm."""
     return np.log1p(np.exp(-np.abs(m)))
+
+
+@mistake("logistic_loss")
+def linear_part_has_the_wrong_sign(m):
+    """Your loss is negative for wrong points. Check the sign of the term outside the logarithm."""
+    return np.log1p(np.exp(-np.abs(m))) + np.minimum(m, 0)
 
 
 @mistake("logistic_loss")
@@ -926,13 +990,23 @@ def still_packed(X, y, C):
 
 @mistake("train_logistic")
 def not_at_the_minimum(X, y, C):
-    """This is not the bottom of the bowl: print the gradient there. If questions 6 to 8 pass, your
-    search stops too soon or its steps are too long."""
+    """This is not the bottom of the bowl: print the gradient there. Does your search stop too
+    soon, or take steps that are too long? Does its gradient list the parts in the order of your
+    unknowns?"""
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(50):
         g_w, g_b = logistic_gradient(w, b, X, y, C)
         w, b = w - 0.01 * g_w, b - 0.01 * g_b
     return w, b
+
+
+@mistake("train_logistic", like=not_at_the_minimum)
+def ten_iterations(X, y, C):
+    def objective(z):
+        return logistic_objective(z[:-1], z[-1], X, y, C)
+
+    z = minimize(objective, np.zeros(X.shape[1] + 1), options={"maxiter": 10}).x
+    return z[:-1], z[-1]
 
 
 # Question 10
@@ -979,6 +1053,20 @@ def counts_for_priors(X, y, smoothing):
 def equal_priors(X, y, smoothing):
     """Your priors are always ½. They should say how common each class is in y."""
     return [0.5, 0.5], *fit_naive_bayes(X, y, smoothing)[1:]
+
+
+@mistake("fit_naive_bayes")
+def priors_in_another_order(X, y, smoothing):
+    """Your priors are right, but not always in the order of the classes. Index 0 is the class −1,
+    however rare it is."""
+    priors, means, variances = fit_naive_bayes(X, y, smoothing)
+    return np.sort(priors)[::-1], means, variances
+
+
+@mistake("fit_naive_bayes", like=priors_in_another_order)
+def priors_swapped(X, y, smoothing):
+    priors, means, variances = fit_naive_bayes(X, y, smoothing)
+    return priors[::-1], means, variances
 
 
 @mistake("fit_naive_bayes")

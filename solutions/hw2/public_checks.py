@@ -99,7 +99,7 @@ def tolerances(student):
     """The tolerance is the one given, and there may be one support vector or none."""
     model = floats(0.5), 1.0, column(2, 0.125, -4.5, -4.0000625), labels("++--") * 1.0
     for tol, rows in [(0.5, [1, 2, 3]), (0.1, [1, 3]), (0.001, [3]), (1e-6, [])]:
-        expect_rows(student.find_support_vectors(*model, tol), rows)
+        expect_rows(student.find_support_vectors(*model, tol), rows, strict=True)
 
 
 FOUR = column(0, 2.5, 3, 4), labels("-+-+")
@@ -259,6 +259,17 @@ def minimum_in_a_valley(student):
     known = (name for name, wrong in WRONG_MINIMA.items() if close(z, wrong, SOLVER))
     mistake = next(known, "not_at_the_minimum")
     expect(got, ([-1.715, -0.171], 5.009), ("w", "b"), SOLVER, mistake=mistake)
+
+
+@check(question=9, diagnose=False)
+def minimum_of_five_features(student):
+    """It searches for long enough when there are five features."""
+    X = np.round(np.sin(np.arange(1.0, 41) ** 2).reshape(8, 5) * 3 + 2, 1)
+    got = student.train_logistic(X, labels("+-++--+-"), 4.0)
+    wanted = [-0.163, 0.245, 0.815, 1.877, 0.558], -5.143
+    w, b = parts(got, "w", "b")
+    is_near = close(np.append(w, b), np.append(*wanted), 10 * SOLVER)
+    expect(got, wanted, ("w", "b"), SOLVER, mistake="not_at_the_minimum" if is_near else "")
 
 
 @check(question=9, diagnose=False)

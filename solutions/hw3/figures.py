@@ -16,11 +16,6 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import KFold, train_test_split
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_limits
-
-# On matrices this small, threads only wait for each other: on a busy machine they make the
-# experiments ten times slower.
-threadpool_limits(1, user_api="blas")
 
 Split = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # X, y, X_test, y_test
 

@@ -1,7 +1,5 @@
 """The checks that carry hw3's points. Each tries inputs that can be worked by hand first."""
 
-import warnings
-
 import numpy as np
 from check_tools import (
     expect_bias_between,
@@ -19,6 +17,7 @@ from check_tools import (
     search,
 )
 from inputs import seed_from
+from libsvm import settles
 
 from svmkit.checks import check, expect, expect_answer, parts, stand_in, stored
 
@@ -150,14 +149,16 @@ def solved_by_sklearn(seed, n, C, capped, repeats=0):
     from sklearn.svm import SVC
 
     def solve(K, y):
-        model, alpha = SVC(kernel="precomputed", C=C, tol=1e-10).fit(K, y), np.zeros(len(y))
+        model, alpha = SVC(kernel="precomputed", C=C), np.zeros(len(y))
+        if not settles(model, K, y, tol=1e-10):
+            return alpha * np.nan, np.nan  # which no test below accepts
         alpha[model.support_] = np.abs(model.dual_coef_[0])
         return alpha, float(model.intercept_[0])
 
     def scale_matters(K, y):
         alphas = [solve(scale * K, y)[0] for scale in (1, 0.5, 2)]
         best, *others = (a.sum() - (a * y) @ K @ (a * y) / 2 for a in alphas)
-        return max(others) < 0.99 * best
+        return np.max(others) < 0.99 * best
 
     rng = np.random.default_rng(seed)
     while True:
@@ -558,11 +559,8 @@ def regressed_by_sklearn(seed, n, d, C, epsilon, noise=1.0, unique=True):
     while True:
         X, y = noisy_plane(rng, n, d, noise)
         models = [SVR(kernel="linear", C=price, epsilon=epsilon) for price in (C, C / 2, 1)]
-        # libsvm can take minutes to settle on a singular kernel matrix, so such data is dropped.
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            if any(m.set_params(tol=1e-6, max_iter=5000).fit(X, y).fit_status_ for m in models):
-                continue
+        if not all(settles(model, X, y, tol=1e-6) for model in models):
+            continue
         w, *others = (model.coef_[0] for model in models)
         # As a function of b the loss has 2n kinks, and is lowest between the middle two.
         heights = y - X @ w

@@ -7,11 +7,11 @@
 #
 # **The rules.**
 #
-# - Keep each function's name and the order of its arguments. Helpers, classes, printing and extra optional parameters are fine, and so is calling your earlier functions.
+# - Keep each function's name and the order of its arguments. Helpers, constants, classes, printing and extra optional parameters are fine, and so is calling your earlier functions. If you import a file of your own, upload it too.
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `solve_dual` has {{q4.seconds}} s of CPU time for all its checks together, `fit_svr` {{q11.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - The grader does not run your experiments, so add as many as you like.
+# - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$, and `Z`, of shape `(m, d)`, holds other points $z_j$. `y` has shape `(n,)` and holds integers or floats. In parts 1 and 2 these are labels, each −1 or +1, and both labels occur. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$.
 

@@ -76,7 +76,11 @@ def student_script(assignment: Assignment) -> str:
     answers = [block for block in code if block.partition(" ")[0] in graded]
     blocks = ["\n".join(imports), *(block for block in code if block not in answers)]
     if answers:
-        blocks.append("\n".join(["# The concept questions are in the notebook.", *answers]))
+        blocks.append(
+            "\n".join(
+                ["# Read the concept questions in the notebook, and answer them here.", *answers]
+            )
+        )
     return render("student_script.py", spec=assignment.spec, code="\n\n\n".join(blocks).strip())
 
 

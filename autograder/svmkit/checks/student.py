@@ -80,8 +80,9 @@ def _read_answer(name: str, value: Any, form: str) -> str | float:
     while isinstance(value, list | np.ndarray) and len(value) == 1:
         value = value[0]
     if form in NUMERIC_FORMS:
-        with contextlib.suppress(TypeError, ValueError):
-            number = float(value)
+        with contextlib.suppress(TypeError, ValueError, ArithmeticError):
+            top, _, bottom = value.partition("/") if isinstance(value, str) else (value, "", "")
+            number = float(top) / float(bottom or 1)
             fits = {"fraction": 0 <= number <= 1, "count": number >= 0 and number.is_integer()}
             if fits.get(form, math.isfinite(number)):
                 return number
