@@ -21,6 +21,7 @@ from libsvm import settles
 from svmkit.checks import (
     Failure,
     check,
+    close,
     expect,
     expect_answer,
     fail,

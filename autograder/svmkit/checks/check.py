@@ -83,7 +83,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
         failure = raised
     except (RuntimeError, NameError, ImportError, *_WRONG_FORM) as error:
         if not (student._calls and isinstance(error, _WRONG_FORM)):
-            raise BrokenCheck(f"check {one.name}: {type(error).__name__}: {error}") from error
+            raise BrokenCheck(f"{one.name}: {type(error).__name__}: {error}") from error
         failure = Failure(
             f"The result does not have the form that the question asks for ({error})."
         )

@@ -70,7 +70,8 @@ class Files:
 
     def blame(self, error: BaseException) -> str:
         """One line on `error`, with the last line of the instructor's that led to it."""
-        frames = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        trace = traceback.extract_tb((error.__cause__ or error).__traceback__)
+        frames = [(frame.filename, frame.lineno) for frame in trace]
         if isinstance(error, SyntaxError):
             frames.append((error.filename or "", error.lineno))
         ours = [f"{file}, line {line}" for file, line in frames if Path(file).parent in self.places]

@@ -76,7 +76,7 @@ def _grade_reference(assignment: Assignment) -> None:
             assignment, assignment.reference, in_process(assignment, assignment.reference)
         )
     except BrokenCheck as error:
-        raise CourseError(f"{assignment.files.blame(error.__cause__ or error)} ({error})") from None
+        raise CourseError(assignment.files.blame(error)) from None
     for question in result.questions:
         for file, checks in (("public", question.public), ("hidden", question.hidden)):
             for check in (check for check in checks if not check.passed):

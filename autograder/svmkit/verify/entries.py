@@ -23,9 +23,7 @@ def entry_tester(folder: Path) -> Callable[[Entry], Findings]:
         try:
             return (_test_mistake if entry.mistake else _test_alternative)(assignment, entry)
         except BrokenCheck as error:
-            return Findings(
-                unfair=[f"{assignment.files.blame(error.__cause__ or error)} ({error})"]
-            )
+            return Findings(unfair=[assignment.files.blame(error)])
 
     return test
 
