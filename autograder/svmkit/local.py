@@ -138,9 +138,7 @@ def otter_test(number: int) -> dict[str, Any]:
             result = _run(Live(env, spec)).question(question)
             shown = Shown(question_text(result), _passed(result))
             if not result.started:
-                shown.text += (
-                    "\n  If you have written it, run its cell, and look for an error there."
-                )
+                shown.text += f"\n  If you have written {question.names[0]}, run its cell again."
         # Otter's own display adds a line of the test's source and does not escape HTML. It has no
         # hook for another, so the test file that is running us is given ours.
         for frame in inspect.stack(0)[1:4]:

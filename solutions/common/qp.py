@@ -50,6 +50,8 @@ def _rows(
 ) -> tuple[np.ndarray, np.ndarray]:
     if matrix is None:
         return np.zeros((0, m)), np.zeros(0)
+    if side is None:
+        raise ValueError(f"{name} was given without its right-hand side, {side_name}")
     rows, numbers = np.atleast_2d(np.asarray(matrix, float)), np.asarray(side, float).ravel()
     if rows.shape != (len(numbers), m):
         raise ValueError(

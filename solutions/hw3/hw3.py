@@ -187,7 +187,7 @@ grader.check("q3")
 #
 # $$J(w, b) = \tfrac12 \lVert w \rVert^2 + C \sum_i \max(0,\; 1 - m_i) .$$
 #
-# But $w$ is as long as $\varphi(x)$, so we must get rid of it. Imagine an opponent who sets a price $\alpha_i$, from 0 to $C$, for each point, and charges you $\alpha_i\,(1 - m_i)$. The opponent will choose $C$ when $m_i < 1$ and 0 when $m_i > 1$, which gives exactly the fines in $J$. So training is a game, in which you minimise and the opponent maximises
+# But $w$ is as long as $\varphi(x)$, so we must get rid of it. Imagine an opponent who sets a price $\alpha_i$, from 0 to $C$, for each point, and charges you $\alpha_i\,(1 - m_i)$. The opponent will choose $C$ when $m_i < 1$ and 0 when $m_i > 1$, which gives exactly the hinge losses in $J$. So training is a game, in which you minimise and the opponent maximises
 #
 # $$\tfrac12 \lVert w \rVert^2 + \sum_i \alpha_i \bigl(1 - y_i\,(w \cdot \varphi(x_i) + b)\bigr) .$$
 #
@@ -205,7 +205,7 @@ figures.dual()
 #
 # $$\text{minimises} \quad \tfrac12 z^\top P z + q^\top z \qquad \text{subject to} \quad Gz \le h, \quad Az = c .$$
 #
-# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. For example, to *maximise* $4 z_1 - z_1^2 - z_2^2$ subject to $z_2 \ge 1$ and $z_1 + z_2 = 2$, minimise the negative, and turn the $\ge$ round:
+# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. For example, to *maximise* $4 z_1 - z_1^2 - z_2^2$ subject to $z_2 \ge 1$ and $z_1 + z_2 = 2$, minimise the negative, $z_1^2 + z_2^2 - 4 z_1$, and turn the $\ge$ round. $P$ holds 2s to make up for the solver's ½. The answer is $z = (1, 1)$:
 
 # %%
 solve_qp(P=[[2, 0], [0, 2]], q=[-4, 0], G=[[0, -1]], h=[-1], A=[[1, 1]], c=[2])
@@ -641,6 +641,8 @@ def weigh_penguins() -> None:
         for title, masses in [("As measured", y), ("Three masses in pounds", spoiled)]
     }
     figures.regressions(X, fits, epsilon, X_test, y_test)
+    _, (w_squares, _), (w, _) = fits["As measured"]
+    print(f"On the left, the slopes are {w_squares[0]:.3f} (least squares) and {w[0]:.3f} (SVR).")
     _, (w_squares, _), (w, b) = fits["Three masses in pounds"]
     paying = np.sum(np.asarray(epsilon_loss(spoiled, X @ w + b, epsilon)) > 0.001)
     print(f"On the right, {paying} of the 40 birds lie outside the tube. The slopes there are:")
@@ -657,9 +659,9 @@ if ready(9, 10, 11):
     weigh_penguins()
 
 # %% [markdown]
-# On clean data there is little to choose between the two. Three bad records in forty take away more than half of the least-squares slope, while the SVR line moves only a little: a point outside the tube pulls with the same force however far out it is.
+# On clean data there is little to choose between the two. Three bad records in forty take away more than half of the least-squares slope, while the SVR line moves only a little. Those three birds now pull it upwards, but a point outside the tube pulls with the same force however far out it is. Had they been ten times as wrong, it would have moved no further.
 #
-# We picked $C$ and $\varepsilon$ by eye. To do better you need nothing new, since `fit_svr` is already a `fit` that your `grid_search` can tune. Try it, with minus the mean absolute error as the score.
+# We picked $C$ and $\varepsilon$ by eye. To check that choice you need nothing new, since `fit_svr` is already a `fit` that your `grid_search` can tune. Try it on the clean masses, with minus the mean absolute error as the score.
 #
 # ### Question 12: the concept questions ({{q12.points}})
 #

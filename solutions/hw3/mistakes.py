@@ -115,6 +115,13 @@ def all_ordered_pairs(X):
 
 
 @mistake("quadratic_features")
+def squares_counted_as_pairs(X):
+    """You pair each coordinate with itself, though the squares are already there. Where should
+    your inner loop start?"""
+    return weighted(X, pairs=itertools.combinations_with_replacement(range(X.shape[1]), 2))
+
+
+@mistake("quadratic_features")
 def only_neighbouring_pairs(X):
     """You pair each coordinate only with the next. With three coordinates, how many pairs are
     there?"""
@@ -354,6 +361,22 @@ def one_norm_of_all_pairs(X, Z, gamma):
     return np.exp(-gamma * np.linalg.norm(gaps(X, Z)) ** 2)
 
 
+@mistake("rbf_kernel")
+def only_the_last_coordinate(X, Z, gamma):
+    """Only the last coordinate counts in your distance. Does your loop add to it, or overwrite
+    it?"""
+    return rbf_kernel(X[:, -1:], Z[:, -1:], gamma)
+
+
+@mistake("rbf_kernel")
+def columns_counted_by_X(X, Z, gamma):
+    """You are right only when X and Z have equally many rows. What does your inner loop run
+    over?"""
+    K = np.zeros((len(X), len(Z)))
+    K[:, np.arange(len(X))] = rbf_kernel(X, Z[np.arange(len(X))], gamma)
+    return K
+
+
 # Question 4
 
 
@@ -380,6 +403,18 @@ def bounds_swapped(K, y, C):
 @mistake("solve_dual", like=alpha_stuck_at_zero)
 def equality_without_labels(K, y, C):
     return program(K, y, C, A=[np.ones(len(y))])
+
+
+@mistake("solve_dual")
+def bound_cut_to_an_integer(K, y, C):
+    """Your C loses its fraction. An array that was made of integers, or like y, stays one whatever
+    you store in it."""
+    return solve_dual(K, y, int(C))
+
+
+@mistake("solve_dual", like=bound_cut_to_an_integer)
+def bound_stored_like_y(K, y, C):
+    return solve_dual(K, y, np.array(C).astype(y.dtype))
 
 
 @mistake("solve_dual")
@@ -1176,6 +1211,13 @@ def multiplied_for_solved(X, y):
     return theta[:-1], theta[-1]
 
 
+@mistake("fit_least_squares")
+def one_feature_assumed(X, y):
+    """You are right for one feature only. How many of the solution's entries belong to w?"""
+    z = np.append(*fit_least_squares(X, y))
+    return z[:1], z[1]
+
+
 # Question 10
 
 
@@ -1264,14 +1306,14 @@ def losses_truncated(y_true, y_pred, epsilon):
 # Question 11
 
 
-def unknowns(X, y, C, epsilon, on_b=0, on_slack=0, ones=1, slack=None, blocks=(0, 1, 2)):
+def unknowns(X, y, C, epsilon, on_b=0, on_slack=0, ones=1, slack=None, floor=1, blocks=(0, 1, 2)):
     """(w, b, xi) for a program with other penalties, other slacks or fewer inequalities."""
     n, d = X.shape
     line = np.column_stack([X, np.full(n, ones)])
     slack = np.eye(n) if slack is None else slack
     P = np.diag(np.repeat([1, on_b, on_slack], [d, 1, slack.shape[1]]))
     q = np.repeat([0, C], [d + 1, slack.shape[1]])
-    G = [[-line, -slack], [line, -slack], [0 * line, -np.abs(slack)]]
+    G = [[-line, -slack], [line, -slack], [0 * line, -floor * np.abs(slack)]]
     h = [epsilon - y, epsilon + y, 0 * y]
     return solve_qp(P, q, np.block([G[i] for i in blocks]), np.concatenate([h[i] for i in blocks]))
 
@@ -1374,6 +1416,23 @@ def slacks_do_not_help(X, y, C, epsilon):
     """Your program has no solution unless all the points fit in the tube. A slack should loosen its
     inequality: check its sign in G."""
     return tube(X, y, C, epsilon, slack=-np.eye(len(y)))
+
+
+@mistake("fit_svr")
+def slacks_at_most_zero(X, y, C, epsilon):
+    """Your slacks may not be above 0. How is "at least 0" written as an "at most"?"""
+    return tube(X, y, C, epsilon, floor=-1)
+
+
+@mistake("fit_svr")
+def both_edges_on_one_side(X, y, C, epsilon):
+    """Your line is shifted by epsilon. The tube has one edge above the line, and one below."""
+    return fit_svr(X, y + epsilon, C, 0.0)
+
+
+@mistake("fit_svr", like=both_edges_on_one_side)
+def both_edges_on_the_other_side(X, y, C, epsilon):
+    return fit_svr(X, y - epsilon, C, 0.0)
 
 
 @mistake("fit_svr")

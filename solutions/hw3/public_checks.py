@@ -29,6 +29,7 @@ BY_SQUARED_LENGTH = {
     **dict.fromkeys([1388, 1741], "pairs_counted_twice"),
     **dict.fromkeys([901, 1253], "root_two_everywhere"),
     1446: "two_for_root_two",
+    1606: "squares_counted_as_pairs",
     899: "constant_missing",
     412: "cross_terms_missing",
     547: "squares_missing",
