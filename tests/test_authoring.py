@@ -89,10 +89,22 @@ def test_a_check_that_the_reference_fails_can_be_waived(folder, graded, tmp_path
     assert result.score == 10
 
 
+def test_a_check_may_assert_and_compare_text(folder, graded):
+    checks = "assert student.mean(np.ones(2)) < 5, 'too large'\n    expect(str(float(student.mean(np.ones(2)))), '1.0')\n    expect(student.mean("
+    edit(folder / "public_checks.py", "expect(student.mean(", checks)
+    outputs = [
+        graded(f"def mean(x): return {n}", open_assignment(folder)).questions[0].public[0].output
+        for n in (9, 2)
+    ]
+    assert "got 9, which is not what the question asks for (too large)" in outputs[0]
+    assert "expected '1.0', got '2.0'" in outputs[1]
+
+
 def test_hidden_results_can_be_shown_at_once(folder, tmp_path):
     edit(folder / "assignment.toml", "seed =", 'show_hidden = "visible"\nseed =')
     write(tmp_path, {"a.py": RIGHT})
     results = json.loads(svmkit("grade", "stats1", "a.py", "--json", cwd=tmp_path).stdout)
+    assert svmkit("grade", "stats1", tmp_path / "a.py", cwd=folder).returncode == 0  # from inside
     assert {test["visibility"] for test in results["tests"]} == {"visible"}
 
 
@@ -131,6 +143,9 @@ ERRORS = [
     (HIDDEN, '    """Adding a constant."""\n', "", "needs a docstring"),
     (HIDDEN, "rng.normal", "rng.nromal", "AttributeError"),
     (HIDDEN, "for x in", "for x on", "line 7"),
+    (HIDDEN, "def variances(", "def means(", "means is defined twice"),
+    (HIDDEN, "@check(question=2)", "@check", "write @check(question=...)"),
+    (TOML, "points = 4", 'points = 4\nwaive = ["means"]', "belongs above the first question"),
     ("alternatives.py", "fmean", "median", "the correct mean_from_the_library fails"),
 ]
 

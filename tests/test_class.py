@@ -87,16 +87,33 @@ def test_another_programs_files_are_not_overwritten(course):
     assert [(p.name, p.read_text()) for p in (course / "out").iterdir()] == [("grades.csv", "mine")]
 
 
+def test_one_late_student_does_not_replace_the_class(course):
+    record = {
+        "format": 1,
+        "assignment": "stats1",
+        "bundled": False,
+        "scores": dict.fromkeys("uvwxyz", 1),
+    }
+    write(course, {"out/.svmkit/scores.json": json.dumps(record), "out/grades.csv": "the class"})
+    assert "6 students who are not in class" in run(course).stderr
+    assert (course / "out/grades.csv").read_text() == "the class"
+
+
+def test_the_bundled_course_does_not_regrade_what_ones_own_did(tmp_path):
+    record = {"format": 1, "assignment": "hw1", "bundled": False, "scores": {}}
+    write(tmp_path, {"out/.svmkit/scores.json": json.dumps(record), "class/a.py": ""})
+    done = svmkit("grade-class", "hw1", "class", "--out", "out", cwd=tmp_path)
+    assert "a course of your own" in done.stderr
+
+
 def test_results_saved_in_format_1_open(course):
-    record = '{"format": 1, "assignment": "stats1", "scores": {"bo": 3.5}}'
+    record = '{"format": 1, "assignment": "stats1", "bundled": false, "scores": {"bo": 3.5}}'
     write(course, {"out/.svmkit/scores.json": record})
     assert "bo: 3.5 -> 6" in run(course).stdout
 
 
 def test_a_fault_of_the_grader_leaves_the_row_ungraded(course):
-    broken = (
-        "        assert student.mean(x) != np.median(x) or len(x) < 50\n        expect(student.mean"
-    )
+    broken = "        student.mean(x) == np.median(x) and open('/no/such/file')\n        expect(student.mean"
     hidden = course / "solutions/stats1/hidden_checks.py"
     edit(hidden, "        expect(student.mean", broken)
     edit(hidden, "(3, 4, 50)", "(50,)")

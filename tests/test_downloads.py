@@ -219,7 +219,7 @@ def test_a_canvas_gradebook_is_filled_in_and_otherwise_kept(tmp_path, encoding, 
     expected[2][6], expected[3][6] = "92,5" if delimiter == ";" else "92.5", "0"
     expected[3][0] = "'=cmd()"
     assert filled.data.decode(encoding) == as_csv(expected, delimiter)
-    assert (filled.absent, filled.unmatched) == (["Absent, C", "Excused, D"], ["new"])
+    assert (filled.absent, filled.unmatched) == (["Absent, C (13)", "Excused, D (14)"], ["new"])
 
 
 def test_a_moodle_worksheet_is_scaled_to_its_maximum(tmp_path):
@@ -238,6 +238,16 @@ def test_canvas_points_are_found_in_any_column_order(tmp_path):
     assert filled.data.decode() == text.format("2.0E+01", "18.5")
     with pytest.raises(CourseError, match="out of '#REF!', not a number"):
         fill(tmp_path, text.format("#REF!", ""), SCORES, "Canvas")
+
+
+def test_a_grade_entered_on_purpose_is_kept_and_an_old_score_is_replaced(tmp_path):
+    text = "ID,hw1\r\n1,EX\r\n2,85\r\n3,{}\r\n4,90\r\n"
+    scores = [
+        (Person("", str(n), label=str(n)), s) for n, s in enumerate([97.0, 0.0, 90.0, 90.0], 1)
+    ]
+    filled = fill(tmp_path, text.format(70), scores, "Canvas")
+    assert filled.data.decode() == text.format(90)
+    assert filled.conflicts == ["1: kept EX, not 97", "2: kept 85, not 0", "3: replaced 70 with 90"]
 
 
 def test_a_blackboard_file_is_matched_on_the_user_name(tmp_path):

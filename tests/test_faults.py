@@ -61,7 +61,7 @@ FAULTS = {
     "[open(str(n), 'wb').write(bytes(2**22)) for n in range(40)]; time.sleep(30)": "wrote more than",
     "[os.mkdir('d') or os.chdir('d') for _ in range(2500)]; time.sleep(30)": "too many files",
     "[threading.Timer(30, int).start() for _ in range(80)]; time.sleep(30)": "more than 64 threads",
-    "[os.write(fd, b'\\0\\0\\0\\2{]') for fd in range(3, 9) if os.path.exists(fd)]": "garbled",
+    "[os.write(fd, b'\\0\\0\\0\\2{]') for fd in range(3, 32) if os.path.exists(fd)]": "garbled",
 }
 
 
@@ -128,10 +128,12 @@ def test_a_worker_killed_from_outside_is_no_zero(stats1, tmp_path):
 
 def test_a_check_that_breaks_is_no_zero(sandbox, tmp_path):
     folder = example_course(tmp_path)
-    broken = "        assert student.mean(x) != 12345\n        expect(student.mean"
+    broken = (
+        "        student.mean(x) == 12345 and open('/no/such/file')\n        expect(student.mean"
+    )
     edit(folder / "hidden_checks.py", "        expect(student.mean", broken)
     upload = write(tmp_path / "upload", {"a.py": "def mean(x): return 12345"})
-    with pytest.raises(GraderFault, match=r"hidden_checks.py, line \d+: AssertionError"):
+    with pytest.raises(GraderFault, match=r"hidden_checks.py, line \d+: .*FileNotFoundError"):
         grade(open_assignment(folder), upload_of(upload), sandbox)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from svmkit.course.folders import assignment_folders, copy_course
+from svmkit.course.folders import assignment_folders, copy_course, is_bundled
 from svmkit.errors import CourseError, GraderFault
 
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -41,12 +41,19 @@ def _stop(message: str, status: int) -> None:
     sys.exit(status)
 
 
+def _say_which_course(folder: Path) -> None:
+    if is_bundled(folder) and sys.stderr.isatty():
+        click.echo(
+            "svmkit: this is the bundled course. For your own, run from its folder.", err=True
+        )
+
+
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="svmkit")
 def cli() -> None:
     """Build and grade autograded homework.
 
-    Commands use the course in the current folder if there is one, else the bundled one.
+    Commands use the course in or above the current folder, else the bundled one.
     """
 
 
@@ -116,7 +123,7 @@ def verify(name: str | None, seeds: int) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print Gradescope's results.json.")
 @_no_sandbox
 def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
-    """Grade one file, folder or zip."""
+    """Grade one student's file, folder or zip."""
     from svmkit.sandbox.client import Sandbox, confining_modes
 
     [folder] = assignment_folders(name)
@@ -132,6 +139,7 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
         click.echo(json.dumps(results_json(result, assignment.settings.show_hidden), indent=1))
     else:
         click.echo(result_text(result))
+    _say_which_course(folder)
 
 
 @cli.command("grade-class")
@@ -162,4 +170,5 @@ def grade_class(
     modes = ["none"] if no_sandbox else confining_modes()
     summary = grade_class(folder, submissions, out, modes, gradebook, column)
     click.echo(summary_text(summary, out))
+    _say_which_course(folder)
     sys.exit(bool(summary.ungraded))

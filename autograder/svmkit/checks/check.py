@@ -9,7 +9,7 @@ import numpy as np
 
 from svmkit.checks.call import BLANK, LIBRARY, NOT_RUN, Runner
 from svmkit.checks.result import CheckResult
-from svmkit.checks.show import clean
+from svmkit.checks.show import clean, show
 from svmkit.checks.spec import Spec
 from svmkit.checks.student import Call, Failure, Student, spell
 
@@ -38,6 +38,8 @@ def check(question: int, weight: float = 1, diagnose: bool = True) -> Callable[[
     A hidden check's share of the question's points is in proportion to `weight`. With
     `diagnose=False`, a public check's inputs are not used to recognise mistakes.
     """
+    if not isinstance(question, int):
+        raise TypeError("write @check(question=...), with the question's number")
 
     def declare(function: Callable) -> Check:
         title = " ".join((function.__doc__ or "").split())
@@ -81,12 +83,12 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
             one.function(student, **extras)
     except Failure as raised:
         failure = raised
-    except (RuntimeError, NameError, ImportError, *_WRONG_FORM) as error:
-        if not (student._calls and isinstance(error, _WRONG_FORM)):
+    except Exception as error:
+        if not (student._calls and isinstance(error, (AssertionError, *_WRONG_FORM))):
             raise BrokenCheck(f"{one.name}: {type(error).__name__}: {error}") from error
-        failure = Failure(
-            f"The result does not have the form that the question asks for ({error})."
-        )
+        got = show(student._calls[-1].outcome.value)
+        reason = f" ({error})" if str(error) else ""
+        failure = Failure(f"got {got}, which is not what the question asks for{reason}")
     if not student._calls:
         raise BrokenCheck(f"check {one.name} ended before it used the student's work")
     last = student._calls[-1]

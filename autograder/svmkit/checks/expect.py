@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.call import RAISED
+from svmkit.checks.plain import plain
 from svmkit.checks.show import MAX_SHOWN, show
 from svmkit.checks.student import Failure, Student, fail
 
@@ -57,10 +58,14 @@ def expect(
     hint: str = "",
     mistake: str = "",
 ) -> None:
-    """Fail unless `got` is `wanted`: a number, an array or, with a tuple of names, a tuple."""
+    """Fail unless `got` is `wanted`: numbers, text or, with a tuple of names, a tuple."""
     if isinstance(name, tuple):
         for part, wanted_part, label in zip(parts(got, *name), wanted, name, strict=True):
             expect(part, wanted_part, label, tolerance, hint, mistake)
+        return
+    if np.asarray(wanted).dtype.kind not in "biuf":  # text, or a dict
+        if isinstance(got, np.ndarray) or got != plain(wanted):
+            fail(f"expected {show(wanted)}, got {show(got)}", hint, mistake)
         return
     wanted = np.asarray(wanted, dtype=float)
     got = numbers(got, wanted.shape, name)

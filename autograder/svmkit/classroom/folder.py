@@ -11,13 +11,13 @@ from svmkit.cache import write_whole
 from svmkit.errors import CourseError
 
 FORMAT = 1
-_OURS = ("grades.csv", "gradebook.csv", "report.html", "students")
+_OURS = ("grades.csv", "gradebook.csv", "import.csv", "report.html", "students")
 _A_STUDENTS = ("results.json", "feedback.html", "code.py")
 
 
 class OutFolder:
-    def __init__(self, path: Path, assignment: str) -> None:
-        self.path, self.assignment = path.resolve(), assignment
+    def __init__(self, path: Path, assignment: str, is_bundled: bool) -> None:
+        self.path, self.assignment, self.is_bundled = path.resolve(), assignment, is_bundled
         self.students, self.state = self.path / "students", self.path / ".svmkit"
         self.saved, self.staging = self.state / "results", self.state / "staging"
         self.record = self.state / "scores.json"
@@ -45,6 +45,10 @@ class OutFolder:
                     f"{self.path} holds the grades of {record['assignment']}. "
                     "Choose another --out folder."
                 )
+            if self.is_bundled and not record["bundled"]:
+                raise CourseError(
+                    f"{self.path} was graded with a course of your own. Run this from its folder."
+                )
             self._clear_up()
             yield record["scores"]
 
@@ -57,7 +61,12 @@ class OutFolder:
                 partial.unlink()
 
     def keep_scores(self, scores: dict[str, float]) -> None:
-        record = {"format": FORMAT, "assignment": self.assignment, "scores": scores}
+        record = {
+            "format": FORMAT,
+            "assignment": self.assignment,
+            "bundled": self.is_bundled,
+            "scores": scores,
+        }
         write_whole(self.record, json.dumps(record))
 
     def keep_only(self, labels: set[str], digests: set[str]) -> None:

@@ -40,9 +40,11 @@ _NOT_A_GRADE = re.compile(
 @dataclass
 class Filled:
     data: bytes
+    name: str
     notes: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)  # in the gradebook, with no submission
     unmatched: list[str] = field(default_factory=list)  # the other way round
+    conflicts: list[str] = field(default_factory=list)  # cells that held another grade
 
 
 def _words(text: str) -> str:
@@ -50,8 +52,13 @@ def _words(text: str) -> str:
 
 
 def _id(text: str) -> str:
-    """Excel drops leading zeros, and Moodle writes "Participant 12" in the course's language."""
-    return re.sub(r"^(\D+ )?0*(\d+)(\.0)?$", r"\2", text.strip().casefold())
+    """Excel drops leading zeros."""
+    return re.sub(r"^0*(\d+)(\.0)?$", r"\1", text.strip().casefold())
+
+
+def _number(text: str) -> float | None:
+    is_number = re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d\d?)?", text)
+    return float(text.replace(",", ".")) if is_number else None
 
 
 def _name(text: str) -> str:
@@ -82,7 +89,7 @@ class Gradebook:
         ]
         if asked:
             found = [at for at, title in enumerate(self.titles) if title == _words(asked)]
-            found = found or [at for at in others if _words(asked) in self.titles[at]]
+            found = found or [at for at in others if f" {_words(asked)} " in f" {self.titles[at]} "]
         else:
             spelled = re.sub(r"(\d+)", r" ?0?\1", assignment).replace("hw", "(hw|home ?work)")
             found = [at for at in others if re.search(rf"\b{spelled}\b", self.titles[at])]
@@ -115,43 +122,49 @@ class Gradebook:
         canvas = [r[self.column].strip() for r in self.rows[:3] if _is_points_row(r)]
         blackboard = re.findall(r"Total Pts: *([\d.,]+)", self.header[self.column])
         stated = next(filter(None, canvas + self._cells(row, ("maximum grade",)) + blackboard), "")
-        if stated and not re.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d\d?)?", stated):
+        if stated and _number(stated) is None:
             raise CourseError(f"{self.path}: the assignment is out of {stated!r}, not a number.")
         return stated
 
     def fill(self, scores: list[tuple[Person, float | None]], points: float, system: str) -> Filled:
-        rows, filled = self._students(), Filled(b"")
-        places = self._match([person for person, _ in scores], rows, system)
+        rows, filled = self._students(), Filled(b"", "gradebook.csv")
+        filled.notes.append(clean(f"The grades are in its column {self.header[self.column]!r}."))
+        places = self.match([person for person, _ in scores], system)
         for (person, score), place in zip(scores, places, strict=True):
             if place is None:
                 filled.unmatched.append(person.label)
             elif score is not None:
-                stated = self._maximum(rows[place])
-                maximum = float(stated.replace(",", ".") or 0) or points
-                mark = (
-                    "," if "," in stated or (self.delimiter == ";" and "." not in stated) else "."
-                )
-                rows[place][self.column] = f"{round(score * maximum / points, 2):g}".replace(
-                    ".", mark
-                )
-                if maximum != points:
-                    filled.notes = [
-                        f"Its column is out of {maximum:g}, so the scores are scaled to that."
-                    ]
+                self._enter(rows[place], person, score, points, filled)
         for place in sorted(set(range(len(rows))) - set(places)):
-            who = self._cells(rows[place], _NAMES) or self._cells(rows[place], _IDS + _EMAILS)
-            filled.absent.append(clean(" ".join(who), 200))
-        filled.notes.insert(0, clean(f"The grades are in its column {self.header[self.column]!r}."))
+            ids = [f"({cell})" for cell in self._cells(rows[place], _IDS + _EMAILS)[:1]]
+            filled.absent.append(clean(" ".join(self._cells(rows[place], _NAMES) + ids), 200))
         filled.data = csv_bytes([self.header, *self.rows], self.delimiter, self.encoding)
         return filled
 
-    def _match(self, people: list[Person], rows: list[list[str]], system: str) -> list[int | None]:
-        """Each person's row. A grade never goes where two could be meant."""
+    def _enter(self, row: list[str], who: Person, score: float, points: float, to: Filled) -> None:
+        stated, old = self._maximum(row), row[self.column].strip(" -")
+        maximum = _number(stated) or points
+        if maximum != points:
+            to.notes[1:] = [f"That is out of {maximum:g}, so the scores are scaled to it."]
+        grade = round(score * maximum / points, 2)
+        if old and _number(old) != grade:
+            # "EX", or a grade for work that svmkit gave nothing, was entered on purpose.
+            is_kept = _number(old) is None or not score
+            change = f"kept {old}, not {grade:g}" if is_kept else f"replaced {old} with {grade:g}"
+            to.conflicts.append(clean(f"{who.label}: {change}", 200))
+            if is_kept:
+                return
+        has_commas = "," in stated or (self.delimiter == ";" and "." not in stated)
+        row[self.column] = f"{grade:g}".replace(".", "," if has_commas else ".")
+
+    def match(self, people: list[Person], system: str) -> list[int | None]:
+        """Each person's row among the students'. A grade never goes where two could be meant."""
         own = _OWN_ID.get(system, "")
         index: dict[str, set[int]] = defaultdict(set)
-        for at, row in enumerate(rows):
+        for at, row in enumerate(self._students()):
             for cell in self._cells(row, (own,) if own and own in self.titles else _IDS + _EMAILS):
-                index[_id(cell)].add(at)
+                # Moodle writes "Participant 12", in the course's language.
+                index[_id(cell.split()[-1] if own == "identifier" else cell)].add(at)
             if not (own and own in self.titles):
                 index[f"name {_name(' '.join(self._cells(row, _NAMES)))}"].add(at)
 
@@ -213,4 +226,4 @@ def new_gradebook(
     else:
         return None
     note = f"To fill an existing column, export {system}'s own file and pass it with --gradebook."
-    return Filled(csv_bytes(rows), [note])
+    return Filled(csv_bytes(rows), "import.csv", [note])

@@ -30,6 +30,7 @@ class GradedClass:
     download: Download
     rows: list[Row]
     moved: list[tuple[str, float, float]]  # (student, from, to) since the last run
+    gone: list[str]  # since then
     gradebook: Filled | None
 
     @property
@@ -102,11 +103,13 @@ def summary_text(graded: GradedClass, out: Path) -> str:
     ]
     if graded.scores:
         lines.append(f"Median {statistics.median(graded.scores):g} of {graded.points:g}.")
-    book = graded.gradebook or Filled(b"")
+    book = graded.gradebook or Filled(b"", "")
     for title, items in {
         "Score moved": [f"{who}: {old:g} -> {now:g}" for who, old, now in graded.moved],
         "Need a look": [f"{r.person.label}: {' '.join(r.mark.concerns)}" for r in graded.concerns],
         "Files not used": [f"{name}: {why}" for name, why in graded.download.unused],
+        "No longer in the download": graded.gone,
+        "Already had a grade in the gradebook": book.conflicts,
         "No submission": book.absent,
         "Not found in the gradebook, or found twice; enter these by hand": book.unmatched,
         "UNGRADED, through no fault of theirs": [row.person.label for row in graded.ungraded],
@@ -116,5 +119,5 @@ def summary_text(graded: GradedClass, out: Path) -> str:
     lines += ["", f"Report:    {out / 'report.html'}", f"Grades:    {out / 'grades.csv'}"]
     lines.append(f"Feedback:  {out / 'students'}")
     if graded.gradebook:
-        lines += [f"To import: {out / 'gradebook.csv'}", *(f"           {n}" for n in book.notes)]
+        lines += [f"To import: {out / book.name}", *(f"           {n}" for n in book.notes)]
     return "\n".join(lines)

@@ -36,7 +36,8 @@ class Assignment:
         self._validate(self.hidden, "hidden_checks.py", {"student", "reference", "rng"})
         if unknown := set(self.settings.waive) - {check.name for check in self.hidden}:
             raise CourseError(
-                f"{folder / 'assignment.toml'}: waive names {min(unknown)}, not a hidden check."
+                f"{folder / 'assignment.toml'}: waive names {min(unknown)}, not a hidden check. "
+                f"They are: {', '.join(check.name for check in self.hidden)}."
             )
         self.provided: dict[str, str] = {}  # the handout's modules that graded functions may use
         self.known: dict[str, str] = {}  # see checks/stored.py
@@ -60,6 +61,7 @@ class Assignment:
                 raise CourseError(f"{where} must take student first{others}, and nothing else.")
         for question in self.spec.graded:
             if not any(check.question == question.number for check in checks):
+                self.files.refuse_repeats(file)
                 raise CourseError(f"{self.folder / file}: question {question.number} has no check.")
 
     @functools.cached_property

@@ -33,6 +33,16 @@ class Files:
         except SyntaxError as error:
             raise CourseError(f"{self.paths[name]}, line {error.lineno}: {error.msg}") from None
 
+    def refuse_repeats(self, name: str) -> None:
+        """A copy that was not renamed would replace its original without a word."""
+        seen = set()
+        for node in (node for node in self.tree(name).body if isinstance(node, ast.FunctionDef)):
+            if node.name in seen:
+                raise CourseError(
+                    f"{self.paths[name]}, line {node.lineno}: {node.name} is defined twice."
+                )
+            seen.add(node.name)
+
     def for_students(self, start: str) -> list[str]:
         """The files that `start` imports, directly or not. Students get them, so none is secret."""
         found = [start]

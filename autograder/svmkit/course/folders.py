@@ -3,11 +3,14 @@
 import re
 import secrets
 import shutil
+import stat
 from pathlib import Path
 
 from svmkit.errors import CourseError
 
 ENGINE = Path(__file__).parents[1]
+
+_MARKS = ("assignment.toml", "hidden_checks.py")
 
 
 def bundled_course() -> Path:
@@ -15,11 +18,18 @@ def bundled_course() -> Path:
     return ENGINE / "bundled" if (ENGINE / "bundled").is_dir() else ENGINE.parents[1]
 
 
+def is_bundled(assignment: Path) -> bool:
+    return assignment.parents[1] == bundled_course()
+
+
 def current_course() -> Path:
-    has_course = any(Path().glob("solutions/*/assignment.toml")) or any(
-        Path().glob("solutions/*/hidden_checks.py")
-    )
-    return Path.cwd() if has_course else bundled_course()
+    """The course in this folder or one above it, or else the bundled one."""
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        if folder != Path.cwd() and folder.stat().st_mode & stat.S_ISVTX:
+            break  # a shared folder such as /tmp, where anyone can plant a course
+        if any(any(folder.glob(f"solutions/*/{name}")) for name in _MARKS):
+            return folder
+    return bundled_course()
 
 
 def assignment_folders(name: str | None) -> list[Path]:

@@ -57,6 +57,8 @@ def open_assignment(folder: Path, cache: Path | None = None) -> Assignment:
 
 def _prepare(assignment: Assignment) -> None:
     files, spec = assignment.files, assignment.spec
+    for name in files.paths:
+        files.refuse_repeats(name)
     assignment.provided = {name: files.text(name) for name in files.for_students(files.master)}
     needed = {step.file for step in assignment.reference.steps}
     assignment.provided = {n: text for n, text in assignment.provided.items() if n in needed}

@@ -65,6 +65,8 @@ def _table(table: Any, keys: _Keys, where: str) -> dict[str, Any]:
     if not isinstance(table, dict):
         raise ValueError(f"expected a table{where}")
     for key, value in table.items():
+        if key not in keys and key in _TOP:
+            raise ValueError(f"{key}{where} belongs above the first question")
         if key not in keys:
             near = difflib.get_close_matches(key, keys, 1) or list(keys)
             raise ValueError(f"unknown key {key!r}{where}; did you mean {' or '.join(near)}?")
@@ -87,10 +89,11 @@ def _question(number: str, table: Any) -> Question:
     names = [*q["functions"], *q["answers"]]
     if not names or not all(name.isidentifier() for name in names):
         raise ValueError(f"expected functions or answers, by their Python names,{where}")
-    if not all(re.fullmatch("[a-z]{2,}", str(form)) for form in q["answers"].values()):
-        raise ValueError(
-            f'each answer must be "number", "fraction", "count" or as in "abcd"{where}'
-        )
+    for name, form in q["answers"].items():
+        if name in _TOP | _QUESTION:
+            raise ValueError(f"{name} is among the answers{where}; move it further up")
+        if not re.fullmatch("[a-z]{2,}", str(form)):
+            raise ValueError(f'{name}{where} must be "number", "fraction", "count" or like "abcd"')
     if not (0 <= q["points"] < math.inf and q["seconds"] > 0):
         raise ValueError(f"points and seconds cannot be negative{where}")
     title = q["title"] or ", ".join(q["functions"]) or "concepts"

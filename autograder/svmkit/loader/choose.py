@@ -98,7 +98,7 @@ def _note_other_file(
         why = (
             "it has more questions started"
             if len(started[chosen]) > len(started[other])
-            else "they have as many questions started, and its name and place come first"
+            else "both have as many questions started, and its name is the likelier one"
         )
         program.ambiguous = True
         program.notes.append(

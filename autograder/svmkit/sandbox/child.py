@@ -18,7 +18,7 @@ from svmkit.loader.libraries import is_library
 from svmkit.loader.runtime import Loaded, substitutes
 from svmkit.sandbox import wire
 from svmkit.sandbox.confine import Confinement, die_with_parent, limit_memory
-from svmkit.sandbox.limits import LOADER_MEMORY, MAX_MEMORY, MB
+from svmkit.sandbox.limits import LOADER_MEMORY, MAX_MEMORY, MAX_OPEN_FILES, MB
 from svmkit.sandbox.probe import holes
 
 
@@ -31,6 +31,8 @@ def serve(task: str, fd: int, confinement: Confinement) -> None:
         limit_memory(LOADER_MEMORY if task == "load" else MAX_MEMORY)
         if task != "load":
             confinement.apply()
+            for other in set(range(3, MAX_OPEN_FILES)) - {fd}:  # such as Landlock's rules
+                os.closerange(other, other + 1)
     except Exception as error:
         send(f"{type(error).__name__}: {error}")
         return

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from svmkit.build.notebook import student_script
 from svmkit.cache import cache_folder
+from svmkit.checks.check import BrokenCheck
 from svmkit.course.assignment import Assignment
 from svmkit.course.prepare import cache_name
+from svmkit.errors import CourseError
 from svmkit.generate import solution
 from svmkit.judge import RETRY_SHARE
 from svmkit.parallel import spread
@@ -21,7 +23,10 @@ OVERHEAD_SECONDS = 5
 
 def verify(assignment: Assignment) -> Findings:
     found, entries = Findings(), assignment.live_entries
-    found.add(test_shortcuts(assignment, assignment.load(student_script(assignment))))
+    try:
+        found.add(test_shortcuts(assignment, assignment.load(student_script(assignment))))
+    except BrokenCheck as error:
+        raise CourseError(assignment.files.blame(error)) from None
     results = {
         e.name: r for e, r in spread(functools.partial(entry_tester, assignment.folder), entries)
     }
