@@ -119,7 +119,7 @@ def street_by_least_distance(X, y):
 
 @alternative("find_support_vectors")
 def support_vectors_in_loops(w, b, X, y, tol):
-    return [i for i in range(len(y)) if y[i] * score(w, b, X[i]) < 1 + tol]
+    return [i for i in range(len(y)) if y[i] * score(w, b, X[i]) <= 1 + tol]
 
 
 @alternative("find_support_vectors")

@@ -107,6 +107,12 @@ def margins_as_a_column(w, b, X, y):
     return functional_margins(w, b, X, y)[:, None]
 
 
+@mistake("functional_margins")
+def margins_cut_to_integers(w, b, X, y):
+    """Your margins lose their fractions when y holds integers. What dtype has np.zeros_like(y)?"""
+    return functional_margins(w, b, X, y).astype(y.dtype)
+
+
 # Question 2
 
 
@@ -340,6 +346,12 @@ def tolerance_unused(w, b, X, y, tol):
 @mistake("find_support_vectors", like=tolerance_unused)
 def strictly_inside(w, b, X, y, tol):
     return np.flatnonzero(functional_margins(w, b, X, y) < 1)
+
+
+@mistake("find_support_vectors")
+def limit_left_out(w, b, X, y, tol):
+    """You miss a margin of exactly 1 + tol. Look at the sign in the handout's condition."""
+    return np.flatnonzero(functional_margins(w, b, X, y) < 1 + tol)
 
 
 @mistake("find_support_vectors")
@@ -1103,6 +1115,13 @@ def divided_by_one_less(X, y, smoothing):
     """Your variances divide by one less than the class's size, as pandas and np.cov do. See the
     handout's divisor."""
     return with_variances(of_each_class(lambda A: A.var(axis=0, ddof=1), X, y) + smoothing, X, y)
+
+
+@mistake("fit_naive_bayes")
+def variances_over_all_points(X, y, smoothing):
+    """Your variances divide by the number of all points. How many points are in the sum?"""
+    priors, _, variances = fit_naive_bayes(X, y, 0)
+    return with_variances(variances * priors[:, None] + smoothing, X, y)
 
 
 @mistake("fit_naive_bayes")

@@ -98,7 +98,7 @@ def support_vectors_in_the_street(student):
 def tolerances(student):
     """The tolerance is the one given, and there may be one support vector or none."""
     model = floats(0.5), 1.0, column(2, 0.125, -4.5, -4.0000625), labels("++--") * 1.0
-    for tol, rows in [(0.5, [1, 2, 3]), (0.1, [1, 3]), (0.001, [3]), (1e-6, [])]:
+    for tol, rows in [(0.25, [1, 2, 3]), (0.1, [1, 3]), (0.001, [3]), (1e-6, [])]:
         expect_rows(student.find_support_vectors(*model, tol), rows, strict=True)
 
 

@@ -44,7 +44,7 @@ def grade_class(
         if 2 * len(gone) > len(before):
             raise CourseError(
                 f"{out.path} holds the results of {len(gone)} students who are not in "
-                f"{submissions}. Add the new work to the full download, or choose another --out folder."
+                f"{submissions}. Add the new work to the full download, or choose another --out."
             )
         jobs = download.submissions.values()
         marks = spread(

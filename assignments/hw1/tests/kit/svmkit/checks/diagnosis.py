@@ -1,0 +1,59 @@
+"""Recognise a mistake by what the function returns.
+
+`Spec.probes` holds, for each function, the public inputs on which all correct solutions agree
+("args"), what they return ("right"), and what each known mistake returns ("wrong").
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from svmkit.checks.call import RAISED, Outcome, Runner
+from svmkit.checks.plain import decode
+from svmkit.checks.spec import Spec
+
+
+def sketch(outcome: Outcome) -> Any:
+    """An outcome in JSON's types, without the differences that do not matter."""
+    return {"raised": outcome.error} if outcome.problem else _sketch(outcome.value)
+
+
+def _sketch(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        is_column = value.size > 1 and value.shape[1:] == (1,)
+        value = ["column", *value.tolist()] if is_column else value.tolist()
+    if isinstance(value, dict):
+        value = [[key, value[key]] for key in sorted(value, key=str)]
+    if isinstance(value, list | tuple):
+        return _sketch(value[0]) if len(value) == 1 else [_sketch(item) for item in value]
+    if isinstance(value, int | float):
+        # Rounded, so that builds on different machines write the same file.
+        return round(float(f"{value:.9g}"), 8) + 0.0 if math.isfinite(value) else str(value)
+    return value
+
+
+def alike(one: Any, other: Any) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(alike, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return math.isclose(one, other, rel_tol=1e-6, abs_tol=1e-7)
+    return bool(one == other)
+
+
+def diagnose(name: str, runner: Runner, spec: Spec) -> str:
+    """The id of the one known mistake that `name` behaves like, or ""."""
+    probes = spec.probes.get(name)
+    if not probes:
+        return ""
+    outcomes = [runner.call(name, decode(args, trusted=True)) for args in probes["args"]]
+    if any(outcome.problem not in ("", RAISED) for outcome in outcomes):
+        return ""
+    seen = [sketch(outcome) for outcome in outcomes]
+    found = {mistake for mistake, wrong in probes["wrong"] if alike(seen, wrong)}
+    if not found and 3 * sum(bool(outcome.problem) for outcome in outcomes) <= len(seen):
+        # Another form of a mistake may also crash on an edge case where the stored form is right.
+        rows = zip(outcomes, seen, probes["right"], strict=True)
+        mended = [right if outcome.problem else got for outcome, got, right in rows]
+        found = {mistake for mistake, wrong in probes["wrong"] if alike(mended, wrong)}
+    return found.pop() if len(found) == 1 else ""

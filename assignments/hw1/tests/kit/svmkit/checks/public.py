@@ -1,0 +1,75 @@
+"""The public checks, which say the same on a laptop and in the grader."""
+
+from dataclasses import replace
+from types import ModuleType
+
+from svmkit.checks.call import BLANK, Runner
+from svmkit.checks.check import CHANGED_ARGUMENT, Check, run_checks
+from svmkit.checks.diagnosis import diagnose
+from svmkit.checks.result import CheckResult, QuestionResult
+from svmkit.checks.spec import Question, Spec
+
+
+def checks_in(module: ModuleType) -> list[Check]:
+    return [value for value in vars(module).values() if isinstance(value, Check)]
+
+
+def public_checks(module: ModuleType, spec: Spec) -> list[Check]:
+    """The checks in `module`, and one of the form of each concept answer."""
+    return checks_in(module) + [_form_check(name, spec) for name in spec.answers]
+
+
+def _form_check(name: str, spec: Spec) -> Check:
+    title = f"{name} has an answer (whether it is right is graded later)."
+    return Check(lambda student: getattr(student, name), name, title, spec.question_of[name].number)
+
+
+class PublicRun:
+    """One student's public results, worked out question by question as they are asked for."""
+
+    def __init__(self, checks: list[Check], runner: Runner, spec: Spec) -> None:
+        self.checks, self.runner, self.spec = checks, runner, spec
+        self.diagnoses: dict[str, str] = {}
+        self._results: dict[int, QuestionResult] = {}
+
+    def question(self, question: Question) -> QuestionResult:
+        if question.number not in self._results:
+            checks = [check for check in self.checks if check.question == question.number]
+            results = run_checks(checks, self.runner, self.spec)
+            explained = [r if r.passed else self._explain(r) for r in results]
+            self._results[question.number] = QuestionResult(
+                question.number, question.title, explained
+            )
+        return self._results[question.number]
+
+    def _explain(self, result: CheckResult) -> CheckResult:
+        name = result.function
+        for earlier in sorted(self.spec.earlier(name, self.runner.uses(name)), key=self._number):
+            if not self._passes(earlier):
+                return replace(
+                    result,
+                    hint=f"Fix question {self._number(earlier)} first: {name} uses {earlier}, "
+                    "which does not pass its own checks yet.",
+                    mistake="",
+                    problem="" if result.problem == BLANK else result.problem,
+                    output=f"{earlier} is not finished."
+                    if result.problem == BLANK
+                    else result.output,
+                )
+        if name not in self.diagnoses:
+            self.diagnoses[name] = diagnose(name, self.runner, self.spec)
+        return self.named(result)
+
+    def named(self, result: CheckResult) -> CheckResult:
+        """A failed result, with the mistake that its function was recognised by, if any."""
+        mistake = self.diagnoses.get(result.function)
+        if not mistake or result.mistake == CHANGED_ARGUMENT:
+            return result
+        return replace(result, mistake=mistake, hint=self.spec.hints[mistake])
+
+    def _number(self, name: str) -> int:
+        return self.spec.question_of[name].number
+
+    def _passes(self, name: str) -> bool:
+        results = self.question(self.spec.question_of[name]).public
+        return all(result.passed for result in results if result.function == name)

@@ -1,0 +1,1 @@
+"""Autograded homework, and the grader that runs it."""

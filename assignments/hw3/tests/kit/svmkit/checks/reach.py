@@ -1,0 +1,89 @@
+"""What a student's function refers to, read from its byte code."""
+
+import dis
+import functools
+import os
+import types
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+_NOT_THEIRS = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]), "<frozen", "<string")
+
+
+def is_students(filename: str) -> bool:
+    """Whether code from this file is the student's, and not Python's, a library's or ours."""
+    return not filename.startswith(_NOT_THEIRS) and "-packages" not in filename
+
+
+@dataclass
+class Names:
+    globals: set[str] = field(default_factory=set)
+    locals: set[str] = field(default_factory=set)
+    attributes: set[str] = field(default_factory=set)
+    imports: set[str] = field(default_factory=set)
+
+
+@functools.lru_cache(1024)
+def names_in(code: types.CodeType) -> Names:
+    """The names that `code` reads, with the functions and classes nested in it."""
+    found = Names()
+    for block in _blocks(code):
+        for op in dis.get_instructions(block):
+            if op.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                found.globals.add(op.argval)
+            elif op.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                found.attributes.add(op.argval)
+            elif "LOAD_FAST" in op.opname or op.opname == "LOAD_DEREF":
+                found.locals.update(op.argval if isinstance(op.argval, tuple) else [op.argval])
+            elif op.opname == "IMPORT_NAME":
+                found.imports.add(op.argval)
+    return found
+
+
+def _blocks(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _blocks(constant)
+
+
+def reach(start: Any) -> tuple[dict[str, Any], set[str]]:
+    """The global values and the packages that `start` uses, also through the student's helpers."""
+    values: dict[str, Any] = {}
+    packages: set[str] = set()
+    todo, seen = [start], set()
+    while todo:
+        item = todo.pop()
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, types.ModuleType):
+            packages.add(item.__name__)
+        elif isinstance(item, types.FunctionType) and is_students(item.__code__.co_filename):
+            names = names_in(item.__code__)
+            used = {n: item.__globals__[n] for n in names.globals & item.__globals__.keys()}
+            values |= used
+            packages |= names.imports
+            todo += used.values()
+        elif getattr(item, "__module__", None) == "__main__":
+            todo += vars(item).values() if isinstance(item, type) else [type(item)]
+        else:
+            packages.add(str(getattr(item, "__module__", "")))
+    return values, {package.partition(".")[0] for package in packages}
+
+
+def notebook_variables(function: Any) -> list[str]:
+    """The global data that `function` reads. CONSTANTS count only if an argument goes unused."""
+    if not isinstance(function, types.FunctionType):
+        return []
+    scope, code = function.__globals__, function.__code__
+    names = names_in(code)
+    required = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
+    return sorted(
+        name
+        for name in names.globals & scope.keys()
+        if not (callable(scope[name]) or isinstance(scope[name], types.ModuleType))
+        and not (name.isupper() and len(name) > 2 and names.locals.issuperset(required))
+    )

@@ -1,0 +1,42 @@
+"""Expected values, computed once for a build and not once for each student."""
+
+import contextlib
+import functools
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any
+
+from svmkit.checks.plain import decode, encode
+
+_known: ContextVar[dict[str, str]] = ContextVar("known")
+
+
+@contextlib.contextmanager
+def remembering(known: dict[str, str]) -> Iterator[None]:
+    """Have stored functions look their results up in `known`, and add new ones to it."""
+    token = _known.set(known)
+    try:
+        yield
+    finally:
+        _known.reset(token)
+
+
+def recall(name: str, args: Any, compute: Callable[[], Any]) -> Any:
+    known = _known.get({})
+    key = hashlib.sha256(json.dumps([name, encode(args)]).encode()).hexdigest()[:32]
+    if key not in known:
+        known[key] = json.dumps(encode(compute()))
+    return decode(json.loads(known[key]), trusted=True)
+
+
+def stored(function: Callable) -> Callable:
+    """Remember a slow function of plain data. Import scikit-learn inside it, not above it."""
+
+    @functools.wraps(function)
+    def remembered(*args: Any, **kwargs: Any) -> Any:
+        name = f"{function.__module__}.{function.__qualname__}"
+        return recall(name, (args, kwargs), lambda: function(*args, **kwargs))
+
+    return remembered
