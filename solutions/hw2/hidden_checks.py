@@ -201,6 +201,9 @@ def tolerances(student, reference, rng):
         compare_rows(
             student, reference, rng, [1 + 2**-14, 1.0625, 1.25, 1.75, 3], tol, [2], strict=True
         )
+    X = rng.permutation([[1.0], [2.0], [3.0]])  # margins that floats hold exactly, one of 1 + tol
+    args = np.array([0.5]), 0.5, X, np.ones(3), 0.5
+    expect_rows(student.find_support_vectors(*args), reference.find_support_vectors(*args))
 
 
 @stored
