@@ -148,6 +148,7 @@ def test_pytest_checks_the_script_without_svmkit(unzipped, name):
     subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
     assert f"{len(assignment.spec.questions)} failed" in run_pytest(folder).stdout
     (folder / f"{name}.py").write_text(solution(assignment))
+    subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
     assert run_pytest(folder).returncode == 0
 
 

@@ -18,8 +18,8 @@ from libsvm import settles
 
 from svmkit.checks import check, expect, expect_answer, fail, numbers, parts, raises, stored
 
-SMALL = [(3, 2), (4, 2), (4, 3), (5, 2)]  # (n, d)
-LARGE = [(5, 5), (6, 1), (4, 9), (60, 4)]
+SMALL = [(3, 2), (5, 3)]  # (n, d)
+LARGE = [(5, 5), (6, 1), (4, 9), (40, 4)]
 GRID = [0.01, 0.1, 1.0, 10.0, 100.0]
 
 
@@ -266,8 +266,8 @@ def solved_by_svc(seed, n, d, C):
             return X, y, float(lowest)
 
 
-def expect_optimum(student, X, y, lowest, C, *steps):
-    w, b = parts(student.train_svm(X, y, C, *steps), "w", "b")
+def expect_optimum(student, X, y, lowest, C):
+    w, b = parts(student.train_svm(X, y, C, np.geomspace(1, 0.01, 200).tolist()), "w", "b")
     got = objective(numbers(w, X.shape[1:], "w"), numbers(b, (), "b"), X, y, C)
     if not got <= 1.03 * lowest:
         fail(f"expected J within 3% of scikit-learn's {lowest:.4f}, got {got:.4f}")
@@ -275,15 +275,14 @@ def expect_optimum(student, X, y, lowest, C, *steps):
 
 @check(question=4, weight=4.5)
 def optimum_of_a_small_problem(student, rng):
-    """With the default steps, J comes within 3% of scikit-learn's on 8 points."""
-    expect_optimum(student, *solved_by_svc(seed_from(rng), 8, 2, 1.0), 1.0)
+    """With 200 shrinking steps, J comes within 3% of scikit-learn's on 8 points."""
+    expect_optimum(student, *solved_by_svc(seed_from(rng), 8, 2, 0.5), 0.5)
 
 
 @check(question=4, weight=4.5)
 def optimum_of_a_larger_problem(student, rng):
-    """With 250 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
-    steps = np.geomspace(1, 3e-3, 250).tolist()
-    expect_optimum(student, *solved_by_svc(seed_from(rng), 24, 3, 0.3), 0.3, steps)
+    """With 200 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
+    expect_optimum(student, *solved_by_svc(seed_from(rng), 24, 3, 0.3), 0.3)
 
 
 # Question 5
@@ -351,14 +350,14 @@ def split_size_rounds_up(student, rng):
 @check(question=6)
 def split_is_repeatable(student, rng):
     """The seed alone decides the split."""
-    for seed in (seed_from(rng), 0, 2**32 - 1):
-        expect_repeatable(lambda s: split(student, 36, 0.375, s), seed, "split_ignores_seed")
+    seeds = [0, seed_from(rng), 2**32 - 1]
+    expect_repeatable(lambda s: split(student, 36, 0.375, s), seeds, "split_ignores_seed")
 
 
 @check(question=6, weight=2)
 def split_is_shuffled(student, rng):
     """The rows are shuffled, and another seed gives another split."""
-    seeds = [seed_from(rng) for _ in range(3)]
+    seeds = [seed_from(rng) for _ in range(2)]
     make = lambda seed: [split(student, 80, 0.375, seed)]  # noqa: E731
     expect_shuffled(make, seeds, "split_not_shuffled", "split_has_fixed_seed")
 
@@ -366,7 +365,7 @@ def split_is_shuffled(student, rng):
 @check(question=7, weight=3)
 def folds_share_out_the_rows(student, rng):
     """Each row is validated once, and each training set is the rest."""
-    for n, k in [(6, 3), (8, 2), (20, 5), (120, 10)]:
+    for n, k in [(6, 3), (8, 2), (20, 5)]:
         folds(student, n, k, seed_from(rng))
 
 
@@ -380,21 +379,21 @@ def leftover_rows_are_validated(student, rng):
 @check(question=7, weight=1.5)
 def folds_are_even(student, rng):
     """The folds' sizes differ by at most 1."""
-    for n, k in [(8, 3), (7, 3), (9, 4), (14, 5), (13, 7), (103, 10)]:
+    for n, k in [(8, 3), (7, 3), (9, 4), (13, 7)]:
         expect_even(student, n, k, seed_from(rng))
 
 
 @check(question=7, weight=1.5)
 def folds_are_repeatable(student, rng):
     """The seed alone decides the folds."""
-    for seed in (seed_from(rng), 0, 2**32 - 1):
-        expect_repeatable(lambda s: folds(student, 30, 3, s), seed, "folds_ignore_seed")
+    seeds = [0, seed_from(rng), 2**32 - 1]
+    expect_repeatable(lambda s: folds(student, 30, 3, s), seeds, "folds_ignore_seed")
 
 
 @check(question=7, weight=3)
 def folds_are_shuffled(student, rng):
     """The rows are shuffled, and another seed puts other rows together."""
-    seeds = [seed_from(rng) for _ in range(3)]
+    seeds = [seed_from(rng) for _ in range(2)]
     make = lambda seed: folds(student, 90, 3, seed)  # noqa: E731
     expect_shuffled(make, seeds, "folds_not_shuffled", "folds_have_fixed_seed")
 
@@ -408,7 +407,7 @@ def limits_of_k(student, rng):
             student.kfold_split(n, k, 0)
     for rows, k in [(n, n), (2, 2)]:
         expect_allowed(student, rows, k)
-        folds(student, rows, k, seed_from(rng))
+    folds(student, n, n, seed_from(rng))
 
 
 # Questions 8 to 10

@@ -425,7 +425,8 @@ def kfold_split(n: int, k: int, seed: int) -> list[tuple[np.ndarray, np.ndarray]
     if not 2 <= k <= n:
         raise ValueError(f"k must be between 2 and n = {n}, not {k}")
     rows = np.random.default_rng(seed).permutation(n)
-    return [(np.setdiff1d(rows, fold), fold) for fold in np.array_split(rows, k)]
+    folds = np.array_split(rows, k)
+    return [(np.concatenate(folds[:j] + folds[j + 1 :]), folds[j]) for j in range(k)]
     # END SOLUTION
 
 

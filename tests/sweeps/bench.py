@@ -1,8 +1,8 @@
 """Time svmkit beside stock Otter. Usage: bench.py [ASSIGNMENT]
 
-The stock autograder runs the very same checks, in the notebook's process as Otter does. It is given
-their expected values ready made, so it never waits for scikit-learn, and the submissions hold no
-experiments, which it would run and svmkit would not. Both choices favour stock Otter.
+The stock autograder runs the very same checks, in the notebook's process as Otter does. It imports
+scikit-learn, as any tests that compare with it must, but is given the expected values ready made.
+The submissions hold no experiments, which it would run and svmkit would not.
 """
 
 import contextlib
@@ -38,6 +38,7 @@ REPEATS, STOCK_SAMPLE, CLASS = 5, 15, 300
 STOCK_TEST = """
 import sys
 from pathlib import Path
+import sklearn.model_selection, sklearn.svm
 from otter.test_files import test_case
 from svmkit.checks.check import run_checks
 from svmkit.checks.stored import remembering

@@ -12,8 +12,6 @@ import nbformat
 
 from svmkit.course.assignment import Assignment
 from svmkit.errors import CourseError
-from svmkit.loader.files import Cell
-from svmkit.loader.statements import IMPORTS, statements
 from svmkit.pages import render
 
 _BEGIN, _END, _LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
@@ -64,17 +62,10 @@ def student_script(assignment: Assignment) -> str:
     """The stubs, with what the handout gives that they or the reference refer to."""
     from otter.assign.solutions import replace_solutions
 
-    master, graded = assignment.files.master, assignment.spec.question_of
-    text = "\n".join(replace_solutions(_marked_for_otter(assignment).split("\n"), "python"))
-    given = statements([Cell(master, text)])
-    wanted = {
-        name for step in assignment.reference.steps if step.file == master for name in step.binds
-    }
-    code = [s.piece.text for s in given if s.binds & wanted and not isinstance(s.node, IMPORTS)]
-    wanted |= {n.id for n in ast.walk(ast.parse("\n".join(code))) if isinstance(n, ast.Name)}
-    imports = [s.piece.text for s in given if s.binds & wanted and isinstance(s.node, IMPORTS)]
-    answers = [block for block in code if block.partition(" ")[0] in graded]
-    blocks = ["\n".join(imports), *(block for block in code if block not in answers)]
+    lines = replace_solutions(_marked_for_otter(assignment).split("\n"), "python")
+    code = assignment.without_handout("\n".join(lines))
+    answers = [block for block in code if block.partition(" ")[0] in assignment.spec.answers]
+    blocks = [block for block in code if block not in answers]
     if answers:
         blocks.append(
             "\n".join(

@@ -19,7 +19,9 @@ from svmkit.course.files import Files
 from svmkit.course.settings import read_settings
 from svmkit.errors import CourseError
 from svmkit.loader import Program, load_text
+from svmkit.loader.files import Cell
 from svmkit.loader.runtime import Loaded
+from svmkit.loader.statements import IMPORTS, statements
 
 
 class Assignment:
@@ -79,8 +81,21 @@ class Assignment:
     @functools.cached_property
     def reference_text(self) -> str:
         """The reference solution as a plain module, without the handout."""
-        steps = [step for step in self.reference.steps if step.file == self.files.master]
-        return "\n\n\n".join(step.text for step in sorted(steps, key=lambda s: s.line)) + "\n"
+        return "\n\n\n".join(self.without_handout(self.files.text(self.files.master))) + "\n"
+
+    def without_handout(self, text: str) -> list[str]:
+        """The imports, then each other statement, that the reference needs of a master's `text`."""
+        master = self.files.master
+        given = statements([Cell(master, text)])
+        wanted = {name for s in self.reference.steps if s.file == master for name in s.binds}
+        code = [
+            s.piece.text
+            for s in given
+            if (s.binds | s.modifies) & wanted and not isinstance(s.node, IMPORTS)
+        ]
+        wanted |= {n.id for n in ast.walk(ast.parse("\n".join(code))) if isinstance(n, ast.Name)}
+        imports = [s.piece.text for s in given if s.binds & wanted and isinstance(s.node, IMPORTS)]
+        return ["\n".join(imports), *code]
 
     @functools.cached_property
     def entries(self) -> list[Entry]:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.plain import decode, encode
-from svmkit.checks.spec import Spec
-from svmkit.loader import Program, load
+from svmkit.checks.spec import Question, Spec
+from svmkit.loader import Program, load, load_text
 from svmkit.loader.libraries import is_library
 from svmkit.loader.runtime import Loaded, substitutes
 from svmkit.sandbox import wire
@@ -24,7 +24,7 @@ from svmkit.sandbox.probe import holes
 
 def serve(task: str, fd: int, confinement: Confinement) -> None:
     """Say "ready", or why not, before anything of the student's is read. Then do `task`."""
-    receive = functools.partial(wire.receive, functools.partial(os.read, fd))
+    receive = functools.partial(wire.receive, open(fd, "rb", closefd=False).read)  # noqa: SIM115
     send = functools.partial(wire.send, fd)
     try:
         die_with_parent()
@@ -43,6 +43,13 @@ def serve(task: str, fd: int, confinement: Confinement) -> None:
         send(holes(**receive()))
     else:
         _work(receive, send)
+
+
+def warm_up() -> None:
+    """Load and call a sample, so that children inherit the patterns and caches that this fills."""
+    spec = Spec("sample", "", "", [Question(1, "", 1, 1, ["f"], {}, False)])
+    text = "import numpy as np\ndef f(x):\n    return np.unique(x), np.mean(x)\nf([])"
+    Loaded(load_text("sample.py", text, spec, {}), ["f"]).call("f", [np.ones(2)])
 
 
 def _load(request: dict[str, Any]) -> dict[str, Any]:
@@ -76,4 +83,5 @@ def _work(receive: Callable[[], Any], send: Callable[[Any], None]) -> None:
     send("ready")
     while True:
         name, args = receive()
-        send(encode(vars(student.call(name, decode(args, trusted=True)))))
+        outcome = vars(student.call(name, decode(args, trusted=True)))
+        send(encode({key: item for key, item in outcome.items() if key == "value" or item}))

@@ -14,6 +14,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy.ma  # numpy imports these on first use, which would be in every child
 import numpy.random  # noqa: F401
 
 from svmkit.sandbox import child, wire
@@ -48,6 +49,7 @@ def main(mode: str, cache: str, fd: str) -> None:
             wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
             return
         wire.send(control.fileno(), {"scratch": str(confinement.scratch)})
+        child.warm_up()
         while True:
             _one_child(control, confinement)
     except (EOFError, ConnectionError):

@@ -18,6 +18,7 @@ from svmkit.sandbox import wire
 from svmkit.sandbox.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
 
 LOOK_EVERY = 0.04  # seconds, on average
+COUNT_EVERY = 0.01  # the kernel's count of CPU time is no finer
 
 
 class Stopped(Exception):
@@ -34,7 +35,8 @@ class Child:
         self._process = psutil.Process(pid)
         self._status: int | None = None
         self._asleep = self._deadline = self._size = 0.0
-        self._looked = self._next_look = time.monotonic()
+        self._unread = b""
+        self._looked = self._next_look = self._counted = time.monotonic()
         self._poll = select.poll()
         self._poll.register(line)
         line.setblocking(False)
@@ -69,10 +71,13 @@ class Child:
         try:
             data = memoryview(b"" if request is None else wire.pack(request))
             while data:
-                self._wait(select.POLLOUT)
-                data = data[self._line.send(data) :]
+                try:
+                    data = data[self._line.send(data) :]
+                except BlockingIOError:
+                    self._wait(select.POLLOUT)
             reply = wire.receive(self._read, limit)
-            self._count_time()
+            if time.monotonic() > self._counted + COUNT_EVERY:
+                self._count_time()
         except (EOFError, ConnectionError):
             raise Stopped(self._why_ended()) from None
         except ValueError:
@@ -93,8 +98,11 @@ class Child:
         )
 
     def _read(self, size: int) -> bytes:
-        self._wait(select.POLLIN)
-        return self._line.recv(size)
+        if not self._unread:
+            self._wait(select.POLLIN)
+            self._unread = self._line.recv(2**16)
+        block, self._unread = self._unread[:size], self._unread[size:]
+        return block
 
     def _wait(self, event: int) -> None:
         self._poll.modify(self._line, event)
@@ -119,6 +127,7 @@ class Child:
             raise Stopped(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
 
     def _count_time(self) -> None:
+        self._counted = time.monotonic()
         with contextlib.suppress(psutil.ZombieProcess):
             cpu = sum(self._process.cpu_times()[:2])
             self.spent = cpu + self._asleep if sys.platform == "linux" else max(cpu, self._asleep)
