@@ -109,7 +109,7 @@ def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
     if not isinstance(arg, StandIn):
         return copy.deepcopy(arg)
     if not arg.records:
-        return functools.partial(arg.function, **arg.settings)
+        return functools.wraps(arg.function)(functools.partial(arg.function, **arg.settings))
     signature = inspect.signature(arg.function)
 
     def recorded(*args: Any, **kwargs: Any) -> Any:

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.plain import decode, encode
-from svmkit.checks.spec import Question, Spec
-from svmkit.loader import Program, load, load_text
+from svmkit.checks.spec import Spec
+from svmkit.loader import Program, load
 from svmkit.loader.libraries import is_library
 from svmkit.loader.runtime import Loaded, substitutes
 from svmkit.sandbox import wire
@@ -43,13 +43,6 @@ def serve(task: str, fd: int, confinement: Confinement) -> None:
         send(holes(**receive()))
     else:
         _work(receive, send)
-
-
-def warm_up() -> None:
-    """Load and call a sample, so that children inherit the patterns and caches that this fills."""
-    spec = Spec("sample", "", "", [Question(1, "", 1, 1, ["f"], {}, False)])
-    text = "import numpy as np\ndef f(x):\n    return np.unique(x), np.mean(x)\nf([])"
-    Loaded(load_text("sample.py", text, spec, {}), ["f"]).call("f", [np.ones(2)])
 
 
 def _load(request: dict[str, Any]) -> dict[str, Any]:

@@ -49,7 +49,6 @@ def main(mode: str, cache: str, fd: str) -> None:
             wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
             return
         wire.send(control.fileno(), {"scratch": str(confinement.scratch)})
-        child.warm_up()
         while True:
             _one_child(control, confinement)
     except (EOFError, ConnectionError):

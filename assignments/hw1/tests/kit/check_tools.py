@@ -32,12 +32,12 @@ def expect_between(student, w, b, X, y, C, one, other):
 
 def rows_of(value, name):
     """A list of row numbers."""
-    if np.size(value) and all(isinstance(item, bool | np.bool_) for item in np.ravel(value)):
-        fail(f"{name} is {show(value)}", mistake="masks_for_row_numbers")
     rows = numbers(value, None, name)
-    if not np.array_equal(rows, np.round(rows)) or not np.isfinite(rows).all():
+    if len(rows) and np.asarray(value).dtype == bool:
+        fail(f"{name} is {show(value)}", mistake="masks_for_row_numbers")
+    if (rows != rows.astype(int)).any():
         fail(f"{name} should hold row numbers, but it is {show(rows)}")
-    return [int(row) for row in rows]
+    return rows.astype(int).tolist()
 
 
 def pair_of(value):
@@ -54,14 +54,14 @@ def expect_integers(pairs, mistake):
 def split(student, n, fraction, seed):
     """The student's validation rows, once the two parts are seen to share out the rows."""
     train_idx, val_idx = pair_of(student.train_val_split(n, fraction, seed))
+    if sorted(train_idx + val_idx) == list(range(n)):
+        return frozenset(val_idx)
     got = f"got train_idx = {show(train_idx)}, val_idx = {show(val_idx)}"
     if len(set(val_idx)) < len(val_idx):
         fail(f"A row is in val_idx twice: {got}", mistake="drawn_with_replacement")
     if both := sorted(set(train_idx) & set(val_idx)):
         fail(f"Rows {show(both)} are in both parts: {got}", mistake="parts_overlap")
-    if sorted(train_idx + val_idx) != list(range(n)):
-        fail(f"expected each of the rows 0 to {n - 1} once, {got}", mistake="split_loses_rows")
-    return frozenset(val_idx)
+    return fail(f"expected each of the rows 0 to {n - 1} once, {got}", mistake="split_loses_rows")
 
 
 def expect_size(student, n, fraction, seed, wanted):
@@ -88,7 +88,15 @@ def pairs(student, n, k, seed):
 def folds(student, n, k, seed):
     """The student's validation folds, once they are seen to be a cross-validation of n rows."""
     got, everything = pairs(student, n, k, seed), list(range(n))
-    validated = Counter(row for _, val in got for row in val)
+    lists = [[row for _, val in got for row in val], *(rest + val for rest, val in got)]
+    if len(got) != k or any(sorted(rows) != everything for rows in lists):
+        explain_folds(got, n, k)
+    return tuple(frozenset(val) for _, val in got)
+
+
+def explain_folds(got, n, k):
+    """Fail, naming the first thing that is wrong with these pairs."""
+    everything, validated = list(range(n)), Counter(row for _, val in got for row in val)
     shown = f"The validation folds are {show([sorted(val) for _, val in got])}."
     if len(got) != k:
         fail(f"expected {k} folds, got {len(got)}. {shown}", mistake="wrong_number_of_folds")
@@ -112,13 +120,10 @@ def folds(student, n, k, seed):
             rest = sorted(set(everything) - set(val_idx))
             message = f"In fold {number}, expected train_idx = {show(rest)}, got {show(train_idx)}"
             fail(message, mistake="training_set_is_not_the_rest")
-    return tuple(frozenset(val) for _, val in got)
 
 
 def expect_even(student, n, k, seed):
-    sizes = [len(val) for _, val in pairs(student, n, k, seed)]
-    if len(sizes) != k or sum(sizes) != n:
-        folds(student, n, k, seed)
+    sizes = [len(val) for val in folds(student, n, k, seed)]
     if max(sizes) - min(sizes) > 1:
         mistake = "leftovers_in_one_fold" if min(sizes) == n // k else "fold_size_rounded_up"
         fail(f"expected sizes that differ by at most 1, got {sizes}", mistake=mistake)
@@ -133,13 +138,14 @@ def expect_allowed(student, n, k):
         raise
 
 
-def expect_repeatable(make, seed, mistake):
+def expect_repeatable(make, seeds, mistake):
     """`make(seed)` gives the groups of rows that are validated together."""
-    first, other, second = make(seed), make(seed // 2 + 1), make(seed)
-    if first != second:
-        fail("Two calls with this same seed gave different splits.", mistake=mistake)
-    if first == other:
-        fail(f"The seed plays no part: seed {seed // 2 + 1} gave the same split.")
+    firsts = [make(seed) for seed in seeds]
+    for seed, first in zip(seeds, firsts, strict=True):
+        if make(seed) != first:
+            fail("Two calls with this same seed gave different splits.", mistake=mistake)
+    if firsts[0] == firsts[-1]:
+        fail(f"The seed plays no part: seed {seeds[0]} gave the same split.")
 
 
 def expect_shuffled(make, seeds, unshuffled, one_shuffle):

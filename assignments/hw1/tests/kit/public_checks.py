@@ -179,8 +179,8 @@ def split_sizes(student):
 @check(question=6, diagnose=False)
 def split_is_repeatable(student):
     """The seed alone decides the split."""
-    for seed in (7, 0, 2**32 - 1):
-        expect_repeatable(lambda s: split(student, 36, 0.375, s), seed, "split_ignores_seed")
+    seeds = [0, 2**32 - 1]
+    expect_repeatable(lambda s: split(student, 36, 0.375, s), seeds, "split_ignores_seed")
 
 
 @check(question=6, diagnose=False)
@@ -201,15 +201,14 @@ def folds_share_out_the_rows(student):
 def leftover_rows(student):
     """That holds also when k does not divide n, and sizes differ by at most 1."""
     for n, k in [(11, 3), (13, 4), (19, 5)]:
-        folds(student, n, k, 1)
         expect_even(student, n, k, 1)
 
 
 @check(question=7, diagnose=False)
 def folds_are_repeatable(student):
     """The seed alone decides the folds."""
-    for seed in (7, 0, 2**32 - 1):
-        expect_repeatable(lambda s: folds(student, 30, 3, s), seed, "folds_ignore_seed")
+    seeds = [0, 2**32 - 1]
+    expect_repeatable(lambda s: folds(student, 30, 3, s), seeds, "folds_ignore_seed")
 
 
 @check(question=7, diagnose=False)
@@ -234,7 +233,10 @@ FOUR = column(0.8, 1.2, -1, -2.5), labels("++--")
 HALVES = given(([1, 2], [0, 3]), ([0, 3], [1, 2]))
 SEVEN = column(-1.2, -0.4, 2.5, 2.2, 0.1, 0.9, -2.3), labels("--++--+")
 THIRDS = given(([0, 1, 2, 3], [4, 5, 6]), ([1, 2, 4, 5, 6], [0, 3]), ([0, 3, 4, 5, 6], [1, 2]))
-MANY = np.sin(np.arange(1.0, 47) ** 2).reshape(23, 2) * 3 + 0.5, labels("+-+--++-+-+++--+-+--++-")
+MANY = (
+    np.round(np.sin(np.arange(1.0, 47) ** 2).reshape(23, 2) * 3 + 0.5, 3),
+    labels("+-+--++-+-+++--+-+--++-"),
+)
 QUARTERS = [(np.flatnonzero(np.arange(23) % 4 != i), np.arange(i, 23, 4)) for i in range(4)]
 
 

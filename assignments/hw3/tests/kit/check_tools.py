@@ -123,7 +123,7 @@ def look_up(model, X, y, table=None):
 def search(student, *args):
     """The student's (best_params, scores)."""
     with (
-        naming("params_not_passed_by_name", saying="too many positional arguments"),
+        naming("params_not_passed_by_name", saying="takes 2 positional arguments"),
         naming("model_used_directly", saying="'dict' object has no attribute"),
     ):
         return parts(student.grid_search(*args), "best_params", "scores")

@@ -5,6 +5,7 @@ import inspect
 import math
 import numbers
 import textwrap
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,6 +15,9 @@ import numpy as np
 MAX_VALUES = 200_000
 MAX_DEPTH = 16
 MAX_TEXT = 1_000
+
+_DTYPES = {"f": np.dtype("<f8"), "i": np.dtype("<i8"), "b": np.dtype(bool)}
+_SCALARS = {int, float, str, bool, type(None)}
 
 
 class NotPlain(Exception):
@@ -27,6 +31,7 @@ class StandIn:
     name: str
     source: str
     settings: dict[str, Any] = field(default_factory=dict)
+    records: bool = False  # whether a call notes the arguments that it gets
 
     @property
     def function(self) -> Callable:
@@ -67,6 +72,16 @@ def plain(value: Any) -> Any:
         spend(1)
         if depth > MAX_DEPTH:
             raise NotPlain("something that contains itself, or is nested too deeply")
+        if type(item) is float or (type(item) is int and abs(item) < 2**63):
+            return item
+        if type(item) in (list, tuple):
+            return [convert(part, depth + 1) for part in item]
+        if type(item) is np.ndarray and item.ndim and item.dtype in _DTYPES.values():
+            spend(item.size)
+            return item.copy()
+        return convert_unusual(item, depth)
+
+    def convert_unusual(item: Any, depth: int) -> Any:
         if item is None or item is ...:
             return None
         if isinstance(item, bool | np.bool_):
@@ -87,7 +102,7 @@ def plain(value: Any) -> Any:
                 array = array.ravel()  # a matrix has no other way to be a vector
             if array.dtype.kind not in "biuf" or array.ndim == 0:
                 return convert(array.tolist(), depth + 1)
-            return array.astype({"b": bool, "f": float}.get(array.dtype.kind, np.int64))
+            return array.astype(_DTYPES.get(array.dtype.kind, np.int64))
         if isinstance(item, Mapping):
             return {str(key)[:100]: convert(part, depth + 1) for key, part in item.items()}
         if isinstance(item, Iterable):
@@ -101,8 +116,12 @@ def plain(value: Any) -> Any:
 
 def encode(value: Any) -> Any:
     """Spell plain data, tuples and stand-ins in JSON's types."""
+    if type(value) in _SCALARS:
+        return value
     if isinstance(value, np.ndarray):
-        return {"array": [value.dtype.kind, list(value.shape), value.ravel().tolist()]}
+        kind = value.dtype.kind
+        data = b2a_base64(value.astype(_DTYPES[kind], copy=False).tobytes(), newline=False)
+        return {"array": [kind, value.shape, data.decode()]}
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, list):
@@ -112,7 +131,7 @@ def encode(value: Any) -> Any:
     if isinstance(value, dict):
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, StandIn):
-        return {"stand_in": [value.name, value.source, encode(value.settings)]}
+        return {"stand_in": [value.name, value.source, encode(value.settings), value.records]}
     return value
 
 
@@ -121,14 +140,14 @@ def decode(data: Any, trusted: bool = False, depth: int = 0) -> Any:
     if depth > 4 * MAX_DEPTH:
         raise ValueError("nested too deeply")
     if isinstance(data, list):
-        return [decode(item, trusted, depth + 1) for item in data]
+        return [x if type(x) in _SCALARS else decode(x, trusted, depth + 1) for x in data]
     if not isinstance(data, dict):
         return data
     [(tag, body)] = data.items()
     if tag == "array":
         kind, shape, values = body
-        array = np.array(values, {"b": bool, "i": np.int64, "f": float}[kind]).reshape(shape)
-        if math.prod(max(side, 1) for side in array.shape) > MAX_VALUES:
+        array = np.frombuffer(a2b_base64(values), _DTYPES[kind]).reshape(shape).copy()
+        if not array.size and math.prod(side or 1 for side in array.shape) > MAX_VALUES:
             raise ValueError("too large")  # an empty array can claim any number of rows
         return array
     body = decode(body, trusted, depth + 1)

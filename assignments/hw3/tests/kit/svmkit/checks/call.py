@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import functools
 import inspect
 import io
 import sys
@@ -14,7 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from svmkit.checks.advice import advice
-from svmkit.checks.plain import NotPlain, StandIn, encode, plain
+from svmkit.checks.plain import NotPlain, StandIn, plain
 from svmkit.checks.reach import is_students, notebook_variables
 
 # Why a call has no value.
@@ -101,8 +102,14 @@ def call(fetch: Callable[[], Any], args: Sequence[Any] | None) -> Outcome:
 
 
 def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
+    if isinstance(arg, np.ndarray):
+        return arg.copy()
+    if type(arg) in (list, tuple):
+        return type(arg)(_copy(part, received) for part in arg)
     if not isinstance(arg, StandIn):
         return copy.deepcopy(arg)
+    if not arg.records:
+        return functools.wraps(arg.function)(functools.partial(arg.function, **arg.settings))
     signature = inspect.signature(arg.function)
 
     def recorded(*args: Any, **kwargs: Any) -> Any:
@@ -115,12 +122,17 @@ def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
 
 
 def _same(before: Any, after: Any) -> bool:
+    if isinstance(before, StandIn):
+        return True
+    if type(before) is not type(after):
+        return False
     if isinstance(before, np.ndarray):
         return before.shape == after.shape and before.tobytes() == after.tobytes()
-    try:
-        return isinstance(before, StandIn) or bool(encode(before) == encode(after))
-    except (RecursionError, ValueError):
-        return False
+    if isinstance(before, dict):
+        return _same(list(before.items()), list(after.items()))
+    if isinstance(before, list | tuple):
+        return len(before) == len(after) and all(map(_same, before, after))
+    return before is after or before == after
 
 
 def _explain(error: BaseException, outcome: Outcome) -> None:

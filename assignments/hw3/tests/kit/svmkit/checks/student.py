@@ -4,7 +4,7 @@ import contextlib
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -45,7 +45,10 @@ class Student:
 
     @property
     def received(self) -> list[dict[str, Any]]:
-        """The arguments, by name, that stand-ins were given during the latest call."""
+        """The arguments, by name, that stand-ins get in the latest call, which is made again."""
+        last = self._calls[-1]
+        args = [replace(a, records=True) if isinstance(a, StandIn) else a for a in last.args]
+        self._call(last.name, args)
         return self._calls[-1].outcome.received
 
     def __getattr__(self, name: str) -> Any:
