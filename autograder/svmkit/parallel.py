@@ -1,5 +1,6 @@
 """Spread jobs over the cores, with workers that end when this process does."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -49,7 +50,7 @@ def spread(
 
 def _start(make: Callable[[], Callable[[Any], Any]], stop: Any) -> None:
     global _work
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # local.Timed interrupts by it
 
     def end_with_parent() -> None:
         stop.poll(None)  # returns when the other end is closed, by its owner or by its death
@@ -59,6 +60,7 @@ def _start(make: Callable[[], Callable[[Any], Any]], stop: Any) -> None:
     if hasattr(os, "setsid"):
         os.setsid()  # Ctrl-C is for the parent to handle
     _work = make()
+    gc.freeze()  # or the collector walks all of that, again and again
 
 
 def _do(job: Any) -> Any:

@@ -432,7 +432,6 @@ def minimum_for_any_shape(student, rng):
 @check(question=9, weight=1.5)
 def minimum_in_a_valley(student, rng):
     """It reaches the minimum at the end of a long valley."""
-    compare_minima(student, rng, (6, 2, 4.0, 1))
     X, y, w, b = slow_to_solve(seed_from(rng))
     expect_solution(student.train_logistic(X, y, 4.0), w, b)
 

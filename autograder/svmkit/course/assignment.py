@@ -121,12 +121,13 @@ class Assignment:
 
     def extras(self, check: Check) -> dict[str, Any]:
         """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""
-        digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
-        extras = {
-            "rng": np.random.default_rng(int.from_bytes(digest, "big")),
-            "reference": Student(self._reference_runner, self.spec),
-        }
-        return {name: extras[name] for name in check.wants[1:]}
+        extras: dict[str, Any] = {}
+        if "rng" in check.wants:
+            digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
+            extras["rng"] = np.random.default_rng(int.from_bytes(digest, "big"))
+        if "reference" in check.wants:
+            extras["reference"] = Student(self._reference_runner, self.spec)
+        return extras
 
     @functools.cached_property
     def _reference_runner(self) -> "_Reference":

@@ -71,7 +71,12 @@ class Worker:
             return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
         if hung := ({name} | self.spec.earlier(name, self.uses(name))) & self.budget.stopped:
             return Outcome.not_run(min(hung))
-        if self._child and name != self._name and not self._child.is_clean():
+        if (
+            self._child
+            and self._name in self.spec.functions
+            and name != self._name
+            and not self._child.is_clean()
+        ):
             self.__exit__()
         child = self._child = self._child or self._start()
         # The judge's own time counts too, or huge replies could keep it reading for ever.

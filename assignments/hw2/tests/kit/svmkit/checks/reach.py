@@ -79,11 +79,16 @@ def notebook_variables(function: Any) -> list[str]:
     if not isinstance(function, types.FunctionType):
         return []
     scope, code = function.__globals__, function.__code__
+    data = {
+        name
+        for block in _blocks(code)
+        for name in block.co_names
+        if name in scope
+        and not (callable(scope[name]) or isinstance(scope[name], types.ModuleType))
+    }
+    if not data:  # as usual, and then the byte code need not be read
+        return []
     names = names_in(code)
     required = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
-    return sorted(
-        name
-        for name in names.globals & scope.keys()
-        if not (callable(scope[name]) or isinstance(scope[name], types.ModuleType))
-        and not (name.isupper() and len(name) > 2 and names.locals.issuperset(required))
-    )
+    uses_all = names.locals.issuperset(required)
+    return sorted(n for n in data & names.globals if not (n.isupper() and len(n) > 2 and uses_all))
