@@ -233,6 +233,9 @@ def bias_beside_capped_vectors(student, rng):
 def bias_after_rounding(student, rng):
     """An alpha that is nearly 0, or nearly C, is not free."""
     compare_biases(student, rng, (5, 2.0), (8, 0.5), error=1e-10)
+    K, y, C, alpha, b = solved_by_sklearn(seed_from(rng), 5, 2.0, True)
+    alpha = np.where(alpha == 0, 1e-8 * C, alpha)  # a large C scales this error up with alpha
+    expect(student.dual_bias(1e4 * alpha, K / 1e4, y, 1e4 * C), b, "b", tolerance=1e-5)
 
 
 @stored
@@ -247,7 +250,8 @@ def nothing_free(seed):
         low, high = r[is_lower].max(), r[~is_lower].min()
         by_capped = (r[is_lower & is_capped].max() + r[~is_lower & is_capped].min()) / 2
         by_loosest = (r[is_lower].min() + r[~is_lower].max()) / 2
-        guesses = np.array([0, r.mean(), r[is_capped].mean(), by_capped, by_loosest])
+        by_labels = (r[y < 0].max() + r[y > 0].min()) / 2
+        guesses = np.array([0, r.mean(), r[is_capped].mean(), by_capped, by_loosest, by_labels])
         if high - low > 0.02 and np.all((guesses < low - 0.01) | (guesses > high + 0.01)):
             order = rng.permutation(6)
             return (alpha[order], K[np.ix_(order, order)], y[order], C), float(low), float(high)

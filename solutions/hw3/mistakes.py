@@ -598,6 +598,12 @@ def compared_exactly_with_zero(alpha, K, y, C):
 
 
 @mistake("dual_bias")
+def zero_threshold_ignores_C(alpha, K, y, C):
+    """Your threshold for "counts as 0" is the same for every C. The handout's is a share of C."""
+    return averaged(edges(alpha, K, y), (alpha > 1e-6) & (alpha < (1 - 1e-6) * C), alpha, K, y, C)
+
+
+@mistake("dual_bias")
 def bias_negated(alpha, K, y, C):
     """Your b has the wrong sign. Write down 'score equals label', and solve that for b."""
     return -dual_bias(alpha, K, y, C)

@@ -81,6 +81,8 @@ def mutants(assignment):
                 copies = {}
                 mutant = copy.deepcopy(tree, copies)
                 source = ast.unparse(Replace(copies[id(node)], change).visit(mutant))
+                if source.split("\n") == before:  # as when (n, n) is reversed
+                    continue
                 old, new = next(
                     p for p in zip(before, source.split("\n"), strict=False) if p[0] != p[1]
                 )
