@@ -219,7 +219,7 @@ def best_point(student, reference, rng):
 
 @stored
 def comeback(seed):
-    """A run on which J rises, falls but not to a new low, and later does reach one."""
+    """A run on which J rises before its lowest point, falls after it, and ends below its start."""
     rng = np.random.default_rng(seed)
     while True:
         X, y, C, _ = short_run(seed_from(rng), 5, 2, 1, 1)
@@ -227,7 +227,7 @@ def comeback(seed):
         values = objectives_on_the_way(X, y, C, steps)
         if values and 3 < (best := np.argmin(values)) < 6:
             changes = np.diff(values)
-            if changes[:best].max() > 0 > changes[best:].min():
+            if changes[:best].max() > 0 > changes[best:].min() and values[-1] < values[0]:
                 return X, y, C, steps
 
 

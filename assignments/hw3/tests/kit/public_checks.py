@@ -162,6 +162,8 @@ def bias_after_rounding(student):
     """An alpha that is nearly 0, or nearly C, is not free."""
     expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(0, 0, 0, 1e-8, 0, 0))
     expect_bias(student, SOME_CAPPED, 11 / 7, error=floats(-1e-8, 0, 0, -1e-12, 0, 0))
+    K, y, C, alpha = SOME_CAPPED
+    expect_bias(student, (K / 1e3, y, 1e3 * C, 1e3 * alpha), 11 / 7, floats(0, 0, 0, 1e-5, 0, 0))
 
 
 @check(question=5, diagnose=False)
