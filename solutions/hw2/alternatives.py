@@ -18,7 +18,7 @@ from hw2 import (
 )
 from qp import solve_qp
 from scipy import special, stats
-from scipy.optimize import LinearConstraint, linprog, minimize, nnls, root
+from scipy.optimize import LinearConstraint, linprog, lsq_linear, minimize, root
 
 from svmkit.checks import alternative
 
@@ -110,7 +110,7 @@ def street_by_least_distance(X, y):
     """Without b, each pair from the two classes demands w·(x⁺ − x⁻) ≥ 2."""
     gaps = (X[y > 0][:, None] - X[y < 0]).reshape(-1, X.shape[1])
     system, target = with_ones(gaps / 2).T, np.eye(X.shape[1] + 1)[-1]
-    residual = system @ nnls(system, target)[0] - target
+    residual = lsq_linear(system, target, (0, np.inf), "bvls", tol=1e-14).fun
     if np.linalg.norm(residual) < 1e-7:
         raise ValueError("the classes' hulls meet")
     w = -residual[:-1] / residual[-1]
