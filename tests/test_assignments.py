@@ -36,6 +36,17 @@ def contents(path):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def same_but_for_a_solvers_last_digits(one, other):
+    """Whether two JSON texts agree. What a mistake returns can depend on scipy's version."""
+    ours, theirs = [], []
+    skeletons = (
+        json.loads(one, parse_float=ours.append),
+        json.loads(other, parse_float=theirs.append),
+    )
+    wanted = pytest.approx(list(map(float, theirs)), rel=1e-6, abs=1e-6)
+    return skeletons[0] == skeletons[1] and list(map(float, ours)) == wanted
+
+
 def run_notebook(path, saved=None):
     """Run all, and return the text shown and the number of figures."""
     notebook = saved or nbformat.read(path, 4)
@@ -64,6 +75,10 @@ def test_the_committed_student_folder_is_up_to_date(built, name):
     files = [p for p in (folder / name).rglob("*") if p.is_file() and "__pycache__" not in p.parts]
     committed = {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
     fresh = contents(built(name) / "student.zip")
+    facts = f"{name}/tests/kit/assignment.json"
+    assert same_but_for_a_solvers_last_digits(committed.pop(facts), fresh.pop(facts)), (
+        "run `make assignments`"
+    )
     stale = [n for n in committed.keys() | fresh.keys() if committed.get(n) != fresh.get(n)]
     assert not stale, "run `make assignments`"
 
