@@ -194,7 +194,7 @@ def race(train: Callable | None = None) -> None:
     print(
         f"J is {np.sum(textbook[0]):,.0f} at the start, and {np.sum(textbook[1]):,.0f} after one textbook step."
     )
-    curves = {"textbook steps": [np.min(textbook[: n + 1]) for n in steps]}
+    curves = {"textbook steps": [min(textbook[: n + 1]) for n in steps]}
     if train:
         models = [train(X, y, C, np.geomspace(1, 1e-3, n)) for n in steps]
         curves["your train_svm"] = [svm_objective(w, b, X, y, C) for w, b in models]
