@@ -98,7 +98,7 @@ def affordable(train: Callable) -> Callable:
 
 
 def _train_by_scikit_learn(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
-    model = LogisticRegression(C=C, tol=1e-6, max_iter=1000).fit(X, y)
+    model = LogisticRegression(tol=1e-6, max_iter=1000).fit(X, y, np.full(len(y), C))
     return model.coef_[0], model.intercept_[0]
 
 

@@ -387,7 +387,8 @@ def solved_by_scikit_learn(seed, n, d, C, shift):
     while True:
         X, y = blobs(rng, n, d, 0.8)
         X = np.round(X - (1 - shift) * X.mean(axis=0), 1)
-        model = LogisticRegression(C=C, solver="newton-cholesky", tol=1e-10).fit(X, y)
+        model = LogisticRegression(solver="newton-cholesky", tol=1e-10)
+        model.fit(X, y, sample_weight=np.full(n, C))  # the C parameter is on its way out
         w, b = model.coef_[0], float(model.intercept_[0])
         if 0.5 < abs(b) < 2.5 and 0.2 < w @ w < 3:
             return X, y, w, b

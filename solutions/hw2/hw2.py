@@ -493,7 +493,7 @@ def hinge_against_logistic() -> None:
     w, b, _ = soft_margin_svm(X, y, C)
     kept = figures.vector(find_support_vectors(w, b, X, y, 0.01)).astype(int)
     w_kept, b_kept, _ = soft_margin_svm(X[kept], y[kept], C)
-    logistic, exact = train_logistic(X, y, C), LogisticRegression(C=C, tol=1e-8).fit(X, y)
+    logistic, exact = train_logistic(X, y, C), LogisticRegression(tol=1e-8).fit(X, y)
     for name, model in {
         "SVM, all birds": (w, b),
         f"SVM, {len(kept)} birds": (w_kept, b_kept),
