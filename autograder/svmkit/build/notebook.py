@@ -82,7 +82,7 @@ def _numbered(notebook: Any) -> Any:
 
 
 def _fill_in(assignment: Assignment, text: str) -> str:
-    values = {"total": f"{sum(q.points for q in assignment.spec.questions):g}"}
+    values = {"total": f"{assignment.spec.points:g}"}
     for q in assignment.spec.questions:
         points = f"{q.points:g} point{'s' * (q.points != 1)}"
         values[f"q{q.number}.points"] = "supplied, not graded" if q.supplied else points

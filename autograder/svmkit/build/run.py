@@ -29,9 +29,8 @@ def build(assignment: Assignment, out: Path) -> list[str]:
 
 
 def report(assignment: Assignment, out: Path) -> str:
-    points = sum(question.points for question in assignment.spec.questions)
     return (
-        f"{assignment.name}, version {assignment.spec.version}, {points:g} points\n"
+        f"{assignment.name}, version {assignment.spec.version}, {assignment.spec.points:g} points\n"
         f"  Give to students:      {out / 'student.zip'}\n"
         f"  Upload to Gradescope:  {out / 'autograder.zip'}\n"
         f"  For the staff only:    {out / f'{assignment.name}-solved.ipynb'}"

@@ -35,7 +35,7 @@ class GradedClass:
 
     @property
     def points(self) -> float:
-        return sum(question.points for question in self.spec.graded)
+        return self.spec.points
 
     @property
     def scores(self) -> list[float]:

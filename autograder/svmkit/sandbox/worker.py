@@ -69,8 +69,8 @@ class Worker:
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
         if name not in self.program.plans:
             return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
-        if hung := ({name} | self.spec.earlier(name, self.uses(name))) & self.budget.stopped:
-            return Outcome.not_run(min(hung))
+        if hung := self.spec.held_up_by(name, self.uses(name), self.budget.stopped):
+            return Outcome.not_run(hung)
         if (
             self._child
             and self._name in self.spec.functions

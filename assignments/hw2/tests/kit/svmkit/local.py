@@ -68,8 +68,8 @@ class Timed:
         self._stopped: set[str] = set()
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        if hung := ({name} | self.spec.earlier(name, self.uses(name))) & self._stopped:
-            return Outcome.not_run(min(hung))
+        if hung := self.spec.held_up_by(name, self.uses(name), self._stopped):
+            return Outcome.not_run(hung)
         if threading.current_thread() is not threading.main_thread():
             return self.runner.call(name, args)
         seconds, rang = PATIENCE * self.spec.seconds(name), threading.Event()

@@ -41,6 +41,7 @@ class Spec:
         self.functions = [name for q in self.questions for name in q.functions]
         self.answers = {name: form for q in self.questions for name, form in q.answers.items()}
         self.graded = [q for q in self.questions if not q.supplied]
+        self.points = sum(q.points for q in self.graded)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Spec":
@@ -48,6 +49,10 @@ class Spec:
 
     def seconds(self, name: str) -> float:
         return ANSWER_SECONDS if name in self.answers else self.question_of[name].seconds
+
+    def held_up_by(self, name: str, uses: set[str], stopped: set[str]) -> str:
+        """The stopped function that a call of `name` would only wait for again, or ""."""
+        return min(({name} | self.earlier(name, uses)) & stopped, default="")
 
     def earlier(self, name: str, others: set[str]) -> set[str]:
         """Those of `others` that belong to a question before `name`'s."""
