@@ -23,7 +23,6 @@ from svmkit.course.prepare import open_assignment
 from svmkit.errors import GraderFault
 from svmkit.grade import grade, upload_of
 from svmkit.sandbox.client import Sandbox, confining_modes
-from svmkit.sandbox.watch import Stopped
 from svmkit.sandbox.worker import read_outcome
 
 IMPORTS = (
@@ -116,7 +115,10 @@ def test_a_worker_killed_from_outside_is_no_zero(stats1, tmp_path):
         def kill():
             for _ in range(2000):
                 if sandbox.scratch and os.listdir(sandbox.scratch):
-                    [worker] = psutil.Process(sandbox._process.pid).children()
+                    children = psutil.Process(sandbox._process.pid).children()
+                    [worker] = [
+                        child for child in children if child.cwd().endswith(sandbox.scratch)
+                    ]
                     return worker.send_signal(signal.SIGKILL)
                 time.sleep(0.005)
             return None
@@ -182,18 +184,15 @@ JSON = st.recursive(
 @given(JSON, st.sampled_from(list(vars(Outcome()))))
 def test_any_reply_is_read_as_an_outcome_or_refused(data, key):
     for reply in (data, {"dict": [[key, data]]}):
-        with contextlib.suppress(Stopped):
-            outcome = read_outcome(reply, [0])
-            assert set(outcome.changed) <= {0}
-            assert isinstance(outcome.message + "".join(outcome.variables), str)
-            assert repr(plain(outcome.value)) == repr(outcome.value)
+        outcome = read_outcome(json.dumps(reply).encode(), [0])
+        assert set(outcome.changed) <= {0}
+        assert isinstance(outcome.message + "".join(outcome.variables), str)
+        assert repr(plain(outcome.value)) == repr(outcome.value)
 
 
 def test_a_reply_cannot_hold_code():
-    with pytest.raises(Stopped):
-        read_outcome(
-            {"dict": [["value", {"stand_in": ["f", "raise SystemExit", {"dict": []}]}]]}, []
-        )
+    reply = {"dict": [["value", {"stand_in": ["f", "raise SystemExit", {"dict": []}]}]]}
+    assert "garbled" in read_outcome(json.dumps(reply).encode(), []).message
 
 
 @given(arrays.arrays(st.sampled_from([bool, np.int64, float]), arrays.array_shapes(min_side=0)))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from svmkit.checks.check import RunCheck, run_check
 from svmkit.checks.result import Result
 from svmkit.course.assignment import Assignment
 from svmkit.errors import GraderFault
@@ -17,7 +18,12 @@ def upload_of(path: Path) -> list[tuple[str, str]]:
     return [("" if path.is_dir() else path.name, str(path.resolve()))]
 
 
-def grade(assignment: Assignment, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Result:
+def grade(
+    assignment: Assignment,
+    upload: Sequence[tuple[str, str]],
+    sandbox: Sandbox,
+    run: RunCheck = run_check,
+) -> Result:
     """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
     spec = assignment.spec
     try:
@@ -29,7 +35,7 @@ def grade(assignment: Assignment, upload: Sequence[tuple[str, str]], sandbox: Sa
             time = Budget(spec, RETRY_SHARE) if reference else budget
             return Worker(sandbox, program, spec, time, reference)
 
-        return judge(assignment, program, start)
+        return judge(assignment, program, start, run=run)
     except GraderFault:
         raise
     except Exception as error:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from svmkit.checks.call import Runner
-from svmkit.checks.check import Check, run_checks
+from svmkit.checks.check import Check, RunCheck, run_check, run_checks
 from svmkit.checks.public import PublicRun
 from svmkit.checks.result import CheckResult, QuestionResult, Result
 from svmkit.checks.spec import Question
@@ -34,18 +34,21 @@ def in_process(assignment: Assignment, program: Program) -> Start:
 
 
 def judge(
-    assignment: Assignment, program: Program, start: Start, only: Sequence[Question] = ()
+    assignment: Assignment,
+    program: Program,
+    start: Start,
+    only: Sequence[Question] = (),
+    run: RunCheck = run_check,
 ) -> Result:
     spec = assignment.spec
     with start(None) as runner:  # all that is visible is final before a hidden input exists
-        public = PublicRun(assignment.public, runner, spec)
+        public = PublicRun(assignment.public, runner, spec, run)
         questions = [public.question(question) for question in only or spec.graded]
     with remembering(assignment.known):
         with start(None) as runner:
             for question in questions:
-                question.hidden = run_hidden(
-                    assignment, hidden_checks(assignment, question.number), runner
-                )
+                checks = hidden_checks(assignment, question.number)
+                question.hidden = run_checks(checks, runner, spec, assignment.extras, run)
         wrong = {name for q in spec.questions if q.supplied for name in q.functions}
         for question in questions:
             _follow_through(assignment, program, start, question, wrong, public)

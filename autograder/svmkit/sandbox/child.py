@@ -1,4 +1,4 @@
-"""What a child of the nursery does: parse an upload, try its confinement, or run student code."""
+"""What a child of the nursery does: parse uploads, try its confinement, or run student code."""
 
 import functools
 import os
@@ -38,7 +38,8 @@ def serve(task: str, fd: int, confinement: Confinement) -> None:
         return
     send("ready")
     if task == "load":
-        send(_load(receive()))
+        while True:
+            send(_load(receive()))
     elif task == "probe":
         send(holes(**receive()))
     else:

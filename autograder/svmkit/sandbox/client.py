@@ -14,6 +14,7 @@ from typing import Any
 from svmkit.cache import cache_folder
 from svmkit.errors import GraderFault
 from svmkit.sandbox import wire
+from svmkit.sandbox.limits import MB
 from svmkit.sandbox.watch import Child, Stopped
 
 _START = (
@@ -41,12 +42,16 @@ class Sandbox:
         if not modes or not hasattr(os, "fork"):
             raise GraderFault(f"Student code cannot be confined on this system. {_WAYS_ON}")
         self._modes, self.scratch = list(modes), ""
+        self._loader: Child | None = None
         self._launch()
 
     def __enter__(self) -> "Sandbox":
         return self
 
     def __exit__(self, *details: object) -> None:
+        with contextlib.suppress(GraderFault):
+            if self._loader:
+                self._loader.close()
         self._control.close()
         self._process.wait()
 
@@ -114,8 +119,16 @@ class Sandbox:
                 raise GraderFault(f"it could {', '.join(found)}")
         return greeting["scratch"]
 
+    def loader(self) -> Child:
+        """The child that parses uploads. It runs none of their code, so one serves many."""
+        if self._loader and not self._loader.is_clean(room=20 * MB):
+            self._loader.close()
+            self._loader = None
+        self._loader = self._loader or self.child("load")
+        return self._loader
+
     def child(self, task: str, imports: Sequence[str] = ()) -> Child:
-        """A new child. The previous one must have been closed."""
+        """A new child. The previous one must have been closed, unless it is the loader."""
         ours, theirs = socket.socketpair()
         with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
             self._control.sendall(wire.pack({"task": task, "imports": list(imports)}))
@@ -124,9 +137,9 @@ class Sandbox:
         child.await_ready()
         return child
 
-    def _end_child(self) -> int:
+    def _end_child(self, pid: int) -> int:
         with contextlib.suppress(ConnectionError):
-            self._control.sendall(wire.pack("end"))
+            self._control.sendall(wire.pack({"end": pid}))
         return self._hear()
 
     def _hear(self) -> Any:

@@ -1,6 +1,6 @@
 """The parent of all children. It holds the libraries, and never a solution or a submission.
 
-It has one child at a time, so that children can take turns at one scratch folder.
+Beside a loader it has one child at a time, so that children can take turns at one scratch folder.
 """
 
 import contextlib
@@ -13,6 +13,7 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy.ma  # numpy imports these on first use, which would be in every child
 import numpy.random  # noqa: F401
@@ -41,6 +42,7 @@ _PRELOADED = {
 def main(mode: str, cache: str, fd: str) -> None:
     control = socket.socket(fileno=int(fd))
     confinement = None
+    children: set[int] = set()
     try:
         try:
             confinement = Confinement(mode, Path(cache))
@@ -50,18 +52,26 @@ def main(mode: str, cache: str, fd: str) -> None:
             return
         wire.send(control.fileno(), {"scratch": str(confinement.scratch)})
         while True:
-            _one_child(control, confinement)
+            request = wire.receive(control.recv)
+            if "end" in request:
+                children.remove(request["end"])
+                reply = _end(request["end"])
+                _empty(confinement.scratch)
+            else:
+                children.add(reply := _start(request, control, confinement))
+            wire.send(control.fileno(), reply)
     except (EOFError, ConnectionError):
         pass  # the judge has finished, or was killed
     finally:
+        for pid in children:
+            _end(pid)
         if confinement:
             _empty(confinement.scratch)
             confinement.scratch.rmdir()
         os._exit(0)
 
 
-def _one_child(control: socket.socket, confinement: Confinement) -> None:
-    request = wire.receive(control.recv)
+def _start(request: dict[str, Any], control: socket.socket, confinement: Confinement) -> int:
     _, fds, _, _ = socket.recv_fds(control, 1, 1)
     if not fds:
         raise EOFError
@@ -79,14 +89,12 @@ def _one_child(control: socket.socket, confinement: Confinement) -> None:
         finally:
             os._exit(1)
     os.close(fds[0])
-    try:
-        wire.send(control.fileno(), pid)
-        wire.receive(control.recv)
-    finally:
-        os.kill(pid, signal.SIGKILL)
-        status = os.waitpid(pid, 0)[1]
-    _empty(confinement.scratch)
-    wire.send(control.fileno(), os.waitstatus_to_exitcode(status))
+    return pid
+
+
+def _end(pid: int) -> int:
+    os.kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
 @functools.cache

@@ -19,6 +19,7 @@ from svmkit.sandbox.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX
 
 LOOK_EVERY = 0.04  # seconds, on average
 COUNT_EVERY = 0.01  # the kernel's count of CPU time is no finer
+GARBLED = "It sent back something too large or too garbled to read."
 
 
 class Stopped(Exception):
@@ -30,7 +31,9 @@ class OutOfTime(Stopped):
 
 
 class Child:
-    def __init__(self, pid: int, line: socket.socket, scratch: str, end: Callable[[], int]) -> None:
+    def __init__(
+        self, pid: int, line: socket.socket, scratch: str, end: Callable[[int], int]
+    ) -> None:
         self._line, self._scratch, self._end = line, scratch, end
         self._process = psutil.Process(pid)
         self._status: int | None = None
@@ -50,7 +53,7 @@ class Child:
 
     def close(self) -> int:
         if self._status is None:
-            self._status = self._end()
+            self._status = self._end(self._process.pid)
             self._line.close()
         return self._status
 
@@ -66,36 +69,39 @@ class Child:
         self._size = self._process.memory_info().vms
 
     def ask(self, request: Any, seconds: float, limit: int = MAX_REPLY) -> Any:
+        """`exchange`, in messages, with a child that has run no student code."""
+        packed = b"" if request is None else wire.pack(request)
+        return wire.unpack(self.exchange(packed, seconds, limit))
+
+    def exchange(self, request: bytes, seconds: float, limit: int = MAX_REPLY) -> bytes:
         """Send `request` and return the reply, or close the child and raise `Stopped`."""
         self._deadline, self._looked = self.spent + seconds, time.monotonic()
         try:
-            data = memoryview(b"" if request is None else wire.pack(request))
+            data = memoryview(request)
             while data:
                 try:
                     data = data[self._line.send(data) :]
                 except BlockingIOError:
                     self._wait(select.POLLOUT)
-            reply = wire.receive(self._read, limit)
+            reply = wire.receive_packed(self._read, limit)
             if time.monotonic() > self._counted + COUNT_EVERY:
                 self._count_time()
         except (EOFError, ConnectionError):
             raise Stopped(self._why_ended()) from None
         except ValueError:
             self.close()
-            raise Stopped("It sent back something too large or too garbled to read.") from None
+            raise Stopped(GARBLED) from None
         except Stopped:
             self.close()
             raise
         return reply
 
-    def is_clean(self) -> bool:
-        """Whether it is as it started: with one thread, and hoarding no memory or files."""
-        if self._process.status() == psutil.STATUS_ZOMBIE:
+    def is_clean(self, room: int = 100 * MB) -> bool:
+        """Whether it is as it started: with one thread, no files, and within `room` of its size."""
+        if self._status is not None or self._process.status() == psutil.STATUS_ZOMBIE:
             return False
         grown = self._process.memory_info().vms - self._size
-        return (
-            self._process.num_threads() == 1 and grown < 100 * MB and not os.listdir(self._scratch)
-        )
+        return self._process.num_threads() == 1 and grown < room and not os.listdir(self._scratch)
 
     def _read(self, size: int) -> bytes:
         if not self._unread:

@@ -17,8 +17,12 @@ def send(fd: int, message: Any) -> None:
         data = data[os.write(fd, data) :]
 
 
-def receive(read: Callable[[int], bytes], limit: int = 2**30) -> Any:
-    """The next message. Raises EOFError at the end, and ValueError for anything malformed."""
+def receive(read: Callable[[int], bytes]) -> Any:
+    return unpack(receive_packed(read))
+
+
+def receive_packed(read: Callable[[int], bytes], limit: int = 2**30) -> bytes:
+    """The next message. Raises EOFError at the end, and ValueError if it is too long."""
 
     def exactly(size: int) -> bytearray:
         data = bytearray()
@@ -31,7 +35,12 @@ def receive(read: Callable[[int], bytes], limit: int = 2**30) -> Any:
     size = int.from_bytes(exactly(4), "big")
     if size > limit:
         raise ValueError("message too long")
+    return bytes(exactly(size))
+
+
+def unpack(data: bytes) -> Any:
+    """Raises ValueError for anything malformed."""
     try:
-        return json.loads(exactly(size))
+        return json.loads(data)
     except RecursionError:
         raise ValueError("message nested too deeply") from None

@@ -11,9 +11,12 @@ from svmkit.checks.spec import Spec
 from svmkit.errors import GraderFault
 from svmkit.loader.choose import refuse
 from svmkit.loader.program import Program
+from svmkit.sandbox import wire
 from svmkit.sandbox.client import Sandbox
 from svmkit.sandbox.limits import LOADER_SECONDS, MB
-from svmkit.sandbox.watch import Child, OutOfTime, Stopped
+from svmkit.sandbox.watch import GARBLED, Child, OutOfTime, Stopped
+
+Reply = bytes | Outcome  # what a worker sent, or why it sent nothing
 
 
 def load_apart(
@@ -23,8 +26,7 @@ def load_apart(
     outline = dataclasses.asdict(Spec(spec.name, spec.title, spec.version, spec.questions))
     request = {"paths": paths, "spec": outline, "provided": provided}
     try:
-        with sandbox.child("load") as child:
-            reply = child.ask(request, LOADER_SECONDS, limit=32 * MB)
+        reply = sandbox.loader().ask(request, LOADER_SECONDS, limit=32 * MB)
     except Stopped:
         reply = {}
     if "fault" in reply:
@@ -67,6 +69,10 @@ class Worker:
             child.close()
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        return self.read(name, args, self.exchange(name, request(name, args)))
+
+    def exchange(self, name: str, request: bytes) -> Reply:
+        """The first half of a call. `read` the reply, unless it is known to be sound."""
         if name not in self.program.plans:
             return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
         if hung := self.spec.held_up_by(name, self.uses(name), self.budget.stopped):
@@ -79,20 +85,26 @@ class Worker:
         ):
             self.__exit__()
         child = self._child = self._child or self._start()
-        # The judge's own time counts too, or huge replies could keep it reading for ever.
-        self._name, before = name, child.spent + time.thread_time()
+        self._name, before = name, child.spent
         try:
-            outcome = read_outcome(child.ask([name, encode(args)], self.budget.left[name]), args)
+            return child.exchange(request, self.budget.left[name])
         except OutOfTime:
             self.budget.stopped.add(name)
             message = (
                 f"{name} ran out of time: it has {self.spec.seconds(name):g} s for all its checks. "
                 "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
             )
-            outcome = Outcome(problem=LIMIT, message=message)
+            return Outcome(problem=LIMIT, message=message)
         except Stopped as stop:
-            outcome = Outcome(problem=LIMIT, message=str(stop))
-        self.budget.left[name] -= child.spent + time.thread_time() - before
+            return Outcome(problem=LIMIT, message=str(stop))
+        finally:
+            self.budget.left[name] -= child.spent - before
+
+    def read(self, name: str, args: Sequence[Any], reply: Reply) -> Outcome:
+        before = time.thread_time()
+        outcome = reply if isinstance(reply, Outcome) else read_outcome(reply, args)
+        # The judge's own time counts too, or huge replies could keep it reading for ever.
+        self.budget.left[name] -= time.thread_time() - before
         if outcome.problem == LIMIT:
             self.__exit__()
         return outcome
@@ -110,10 +122,14 @@ class Worker:
         return child
 
 
-def read_outcome(reply: Any, args: Sequence[Any]) -> Outcome:
+def request(name: str, args: Sequence[Any]) -> bytes:
+    return wire.pack([name, encode(args)])
+
+
+def read_outcome(reply: bytes, args: Sequence[Any]) -> Outcome:
     """A worker's reply, believed no further than its types. Student code may have written it."""
     try:
-        outcome = Outcome(**decode(reply))
+        outcome = Outcome(**decode(wire.unpack(reply)))
         outcome.value = plain(outcome.value)
         texts = [outcome.message, outcome.error, outcome.printed, *outcome.variables]
         is_sound = (
@@ -128,6 +144,6 @@ def read_outcome(reply: Any, args: Sequence[Any]) -> Outcome:
     except (TypeError, ValueError, LookupError, ArithmeticError, NotPlain):
         is_sound = False
     if not is_sound:
-        raise Stopped("It sent back something too large or too garbled to read.")
+        return Outcome(problem=LIMIT, message=GARBLED)
     outcome.changed = sorted(set(outcome.changed))
     return outcome

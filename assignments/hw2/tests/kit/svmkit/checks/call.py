@@ -15,7 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from svmkit.checks.advice import advice
-from svmkit.checks.plain import NotPlain, StandIn, plain
+from svmkit.checks.plain import SCALARS, NotPlain, StandIn, plain
 from svmkit.checks.reach import is_students, notebook_variables
 
 # Why a call has no value.
@@ -104,8 +104,10 @@ def call(fetch: Callable[[], Any], args: Sequence[Any] | None) -> Outcome:
 def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
     if isinstance(arg, np.ndarray):
         return arg.copy()
+    if type(arg) in SCALARS:
+        return arg
     if type(arg) in (list, tuple):
-        return type(arg)(_copy(part, received) for part in arg)
+        return type(arg)([_copy(part, received) for part in arg])
     if not isinstance(arg, StandIn):
         return copy.deepcopy(arg)
     if not arg.records:
@@ -122,7 +124,7 @@ def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
 
 
 def _same(before: Any, after: Any) -> bool:
-    if isinstance(before, StandIn):
+    if (before is after and type(before) in SCALARS) or isinstance(before, StandIn):
         return True
     if type(before) is not type(after):
         return False

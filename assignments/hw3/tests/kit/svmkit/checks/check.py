@@ -52,20 +52,31 @@ class BrokenCheck(Exception):
     """A check failed for a reason that is not the student's."""
 
 
+Extras = Callable[[Check], dict[str, Any]]  # gives a check's other arguments, by name
+Verdict = tuple[CheckResult, Call | None]  # with the first call that changed an argument
+RunCheck = Callable[[Check, Any, Spec, Extras], Verdict]
+
+
+def run_check(one: Check, runner: Runner, spec: Spec, extras: Extras) -> Verdict:
+    student = Student(runner, spec)
+    result = _run(one, student, extras(one), spec)
+    return result, next((call for call in student._calls if call.outcome.changed), None)
+
+
 def run_checks(
     checks: list[Check],
     runner: Runner,
     spec: Spec,
-    extras: Callable[[Check], dict[str, Any]] = lambda check: {},
+    extras: Extras = lambda check: {},
+    run: RunCheck = run_check,
 ) -> list[CheckResult]:
-    """Run one question's checks. `extras` gives a check's other arguments, by name."""
+    """Run one question's checks."""
     results, changes = [], []
     for index, one in enumerate(checks):
-        student = Student(runner, spec)
-        results.append(_run(one, student, extras(one), spec))
-        changed = [call for call in student._calls if call.outcome.changed]
-        if changed and results[-1].passed:
-            changes.append((one.weight, index, changed[0]))
+        result, changed = run(one, runner, spec, extras)
+        results.append(result)
+        if changed and result.passed:
+            changes.append((one.weight, index, changed))
     if changes:  # this costs one check, the cheapest in which it happened
         _, index, call = min(changes)
         results[index] = _changed(results[index], call, spec)

@@ -17,7 +17,7 @@ MAX_DEPTH = 16
 MAX_TEXT = 1_000
 
 _DTYPES = {"f": np.dtype("<f8"), "i": np.dtype("<i8"), "b": np.dtype(bool)}
-_SCALARS = {int, float, str, bool, type(None)}
+SCALARS = {int, float, str, bool, type(None)}
 
 
 class NotPlain(Exception):
@@ -74,6 +74,8 @@ def plain(value: Any) -> Any:
             raise NotPlain("something that contains itself, or is nested too deeply")
         if type(item) is float or (type(item) is int and abs(item) < 2**63):
             return item
+        if type(item) is np.float64:
+            return float(item)
         if type(item) in (list, tuple):
             return [convert(part, depth + 1) for part in item]
         if type(item) is np.ndarray and item.ndim and item.dtype in _DTYPES.values():
@@ -116,7 +118,7 @@ def plain(value: Any) -> Any:
 
 def encode(value: Any) -> Any:
     """Spell plain data, tuples and stand-ins in JSON's types."""
-    if type(value) in _SCALARS:
+    if type(value) in SCALARS:
         return value
     if isinstance(value, np.ndarray):
         kind = value.dtype.kind
@@ -125,9 +127,9 @@ def encode(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, list):
-        return [encode(item) for item in value]
+        return [x if type(x) in SCALARS else encode(x) for x in value]
     if isinstance(value, tuple):
-        return {"tuple": [encode(item) for item in value]}
+        return {"tuple": encode(list(value))}
     if isinstance(value, dict):
         return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
     if isinstance(value, StandIn):
@@ -140,7 +142,7 @@ def decode(data: Any, trusted: bool = False, depth: int = 0) -> Any:
     if depth > 4 * MAX_DEPTH:
         raise ValueError("nested too deeply")
     if isinstance(data, list):
-        return [x if type(x) in _SCALARS else decode(x, trusted, depth + 1) for x in data]
+        return [x if type(x) in SCALARS else decode(x, trusted, depth + 1) for x in data]
     if not isinstance(data, dict):
         return data
     [(tag, body)] = data.items()
