@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
 
-from svmkit import gradescope
+from svmkit import gradescope, runner
 from svmkit.checks.call import Outcome
 from svmkit.checks.plain import decode, encode, plain
 from svmkit.checks.text import result_text
@@ -145,7 +145,7 @@ def test_a_failed_probe_tells_the_student_that_it_is_not_their_fault(stats1, tmp
 
     monkeypatch.setattr("svmkit.sandbox.watch.Child.ask", ask)
     write(tmp_path, {"submission/a.py": RIGHT})
-    assert gradescope.run(tmp_path, stats1.folder.parents[1], throwaway=False) == 1
+    assert runner.run(tmp_path, stats1.folder.parents[1], throwaway=False) == 1
     text = (tmp_path / "results/results.json").read_text()
     assert "not your fault" in json.loads(text)["output"]
     assert "contact the course staff" in text

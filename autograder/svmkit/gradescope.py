@@ -1,19 +1,13 @@
-"""A result in Gradescope's format, and the runner that autograder.zip starts."""
+"""A result in Gradescope's format."""
 
-import contextlib
 import json
 import pickle
-import traceback
 from pathlib import Path
 from typing import Any
 
 from svmkit.cache import write_whole
 from svmkit.checks.result import CheckResult, QuestionResult, Result
 from svmkit.checks.text import details, summary
-from svmkit.course.prepare import open_assignment
-from svmkit.errors import GraderFault
-from svmkit.grade import grade, upload_of
-from svmkit.sandbox.client import Sandbox, confining_modes
 
 NOT_YOUR_FAULT = (
     "The grader failed, and your work has not been graded. This is not your fault, and it is not "
@@ -72,33 +66,9 @@ def ungraded_json() -> dict[str, Any]:
     return {"output": NOT_YOUR_FAULT, **_AS_TEXT, "extra_data": {"ungraded": True}, "tests": [test]}
 
 
-def run(root: Path, course: Path, throwaway: bool) -> int:
-    """Grade root/submission into root/results, and return the exit status.
-
-    A `throwaway` machine, such as Gradescope's, has no files to protect outside `root`.
-    """
-    results = ungraded_json()
-    write_whole(root / "results/results.json", json.dumps(results))  # in case we are killed
-    try:
-        with Sandbox(confining_modes() + ["user"] * throwaway) as sandbox:
-            [settings] = course.glob("solutions/*/assignment.toml")
-            assignment = open_assignment(settings.parent, cache=course)
-            result = grade(assignment, upload_of(root / "submission"), sandbox)
-        results = results_json(result, assignment.settings.show_hidden)
-    except Exception:
-        traceback.print_exc()  # Gradescope shows this to the staff alone
-    write_whole(root / "results/results.json", json.dumps(results, indent=1))
-    write_whole(root / "results/results.pkl", pickle.dumps(_ForOtter(results)))
-    return int("score" not in results)
-
-
-def warm_up() -> None:
-    """Fill the cache while the image is built: matplotlib's fonts, and a jail if one is needed."""
-    with Sandbox(["none"]) as sandbox:
-        sandbox.prove()
-        sandbox.child("work", ["matplotlib"]).close()
-    with contextlib.suppress(GraderFault), Sandbox(confining_modes()) as sandbox:
-        sandbox.prove()
+def save(results: dict[str, Any], folder: Path) -> None:
+    write_whole(folder / "results.json", json.dumps(results, indent=1))
+    write_whole(folder / "results.pkl", pickle.dumps(_ForOtter(results)))
 
 
 class _ForOtter:

@@ -1,4 +1,4 @@
 """The processes in which uploads are parsed and student code runs.
 
-judge (client.py) -> nursery.py -> one child at a time (child.py), confined by confine.py
+judge (client.py) -> nursery.py -> a loader, and one worker at a time (child.py, confine.py)
 """

@@ -17,8 +17,9 @@ from svmkit.sandbox import wire
 from svmkit.sandbox.limits import MB
 from svmkit.sandbox.watch import Child, Stopped
 
+# Without the collector, imports are a tenth faster. Each child turns it on again.
 _START = (
-    "import sys; sys.path[:] = sys.argv[4:]; "
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; "
     "from svmkit.sandbox.nursery import main; main(*sys.argv[1:4])"
 )
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")

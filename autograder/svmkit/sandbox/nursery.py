@@ -83,6 +83,7 @@ def _start(request: dict[str, Any], control: socket.socket, confinement: Confine
     pid = os.fork()
     if pid == 0:
         try:
+            gc.enable()
             control.close()
             os.dup2(1, 2)
             child.serve(request["task"], fds[0], confinement)
