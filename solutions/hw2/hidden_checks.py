@@ -396,20 +396,33 @@ def solved_by_scikit_learn(seed, n, d, C, shift):
 
 @stored
 def slow_to_solve(seed):
-    """(X, y, w, b) for C = 4, where ten steps of a good optimiser are not enough."""
+    """(X, y, w, b) for C = 4, where ten steps of a good optimiser are not enough.
+
+    The valley is flat enough to need thousands of small steps, and no narrower than it has to be,
+    since a correct descent in plain loops takes time in proportion.
+    """
     from scipy.optimize import minimize
 
     def objective(z):
-        return z[:-1] @ z[:-1] / 2 + 4 * np.logaddexp(0, -y * (X @ z[:-1] + z[-1])).sum()
+        return z[:-1] @ z[:-1] / 2 + 4 * np.logaddexp(0, -signed @ z).sum()
+
+    def gradient(z):
+        return np.append(z[:-1], 0) - 4 / (1 + np.exp(signed @ z)) @ signed
+
+    def search(method, steps):
+        options = {"maxiter": steps}
+        return minimize(objective, np.zeros(6), jac=gradient, method=method, options=options).x
 
     rng = np.random.default_rng(seed)
     while True:
-        X, y = np.round(rng.normal(2, 2, (8, 5)), 1), rng.permutation([1, -1] * 4)
-        early, late = (
-            minimize(objective, np.zeros(6), options={"maxiter": n}).x for n in (10, 999)
-        )
-        if not close(early, late, 0.05) and abs(late[-1]) < 6:
-            return X, y, late[:-1], late[-1]
+        X, y = np.round(rng.normal(1, 2, (4, 5)), 1), rng.permutation([1, -1] * 2)
+        signed = y[:, None] * np.column_stack([X, np.ones(4)])
+        z = search("BFGS", 999)
+        hessian = np.diag([1] * 5 + [0]) + signed.T / np.cosh(signed @ z / 2) ** 2 @ signed
+        flattest, steepest = np.linalg.eigvalsh(hessian)[0], 1 + (signed**2).sum()
+        is_valley = steepest / 1200 < flattest < 1 / 8
+        if is_valley and not any(close(search(m, 10), z, 0.05) for m in ("BFGS", "L-BFGS-B")):
+            return X, y, z[:-1], z[-1]
 
 
 def compare_minima(student, rng, *plans):

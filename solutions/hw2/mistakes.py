@@ -1021,6 +1021,24 @@ def ten_iterations(X, y, C):
     return z[:-1], z[-1]
 
 
+@mistake("train_logistic", like=not_at_the_minimum)
+def ten_iterations_of_l_bfgs(X, y, C):
+    def objective(z):
+        return logistic_objective(z[:-1], z[-1], X, y, C)
+
+    z = minimize(objective, np.zeros(X.shape[1] + 1), method="L-BFGS-B", options={"maxiter": 10}).x
+    return z[:-1], z[-1]
+
+
+@mistake("train_logistic", like=not_at_the_minimum)
+def a_thousand_small_steps(X, y, C):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(1000):
+        g_w, g_b = logistic_gradient(w, b, X, y, C)
+        w, b = w - 0.01 * g_w, b - 0.01 * g_b
+    return w, b
+
+
 # Question 10
 
 

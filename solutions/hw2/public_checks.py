@@ -1,5 +1,7 @@
 """The public checks of hw2. They carry no points, and say what is wrong."""
 
+import contextlib
+
 import numpy as np
 from check_tools import (
     SOLVER,
@@ -13,7 +15,7 @@ from check_tools import (
 )
 from inputs import column, floats, labels
 
-from svmkit.checks import check, close, expect, fail, numbers, parts, raises, show
+from svmkit.checks import Failure, check, close, expect, fail, numbers, parts, raises, show
 
 # (w, b, X, y)
 HANDOUT = floats(3, 4), -5.0, floats([3, 1.5], [1, 1], [-1, 0.75]), labels("+--")
@@ -261,22 +263,33 @@ def minimum_in_a_valley(student):
     expect(got, ([-1.715, -0.171], 5.009), ("w", "b"), SOLVER, mistake=mistake)
 
 
+def expect_easy_minimum(student):
+    X, y = floats([1, 0, 2], [0, 1, -1], [-1, 2, 0], [2, -1, 1]), labels("-+++")
+    expect_solution(student.train_logistic(X, y, 0.25), [-0.058, 0.058, -0.292], 1.288)
+
+
 @check(question=9, diagnose=False)
 def minimum_of_five_features(student):
     """It searches for long enough when there are five features."""
-    X = np.round(np.sin(np.arange(1.0, 41) ** 2).reshape(8, 5) * 3 + 2, 1)
-    got = student.train_logistic(X, labels("+-++--+-"), 4.0)
-    wanted = [-0.163, 0.245, 0.815, 1.877, 0.558], -5.143
-    w, b = parts(got, "w", "b")
-    is_near = close(np.append(w, b), np.append(*wanted), 10 * SOLVER)
-    expect(got, wanted, ("w", "b"), SOLVER, mistake="not_at_the_minimum" if is_near else "")
+    mistake = ""
+    with contextlib.suppress(Failure):  # stopping too soon is to blame only if easy data works
+        expect_easy_minimum(student)
+        mistake = "not_at_the_minimum"
+    X = floats(
+        [1.4, 1.6, 1.7, 0.3, -1],
+        [1.4, 3.1, -0.8, 0.5, -0.5],
+        [3.4, -0.2, 1.8, -2, 0.7],
+        [3.3, 2.9, -0.8, 3.7, 0.5],
+    )
+    got = student.train_logistic(X, labels("+--+"), 4.0)
+    wanted = [-0.092, -0.184, 1.1, 1.481, -0.472], -0.906
+    expect(got, wanted, ("w", "b"), SOLVER, mistake=mistake)
 
 
 @check(question=9, diagnose=False)
 def minimum_at_a_low_price(student):
     """It finds the minimum for three features and a small C."""
-    X, y = floats([1, 0, 2], [0, 1, -1], [-1, 2, 0], [2, -1, 1]), labels("-+++")
-    expect_solution(student.train_logistic(X, y, 0.25), [-0.058, 0.058, -0.292], 1.288)
+    expect_easy_minimum(student)
 
 
 MODEL = ("priors", "means", "variances")
