@@ -23,14 +23,29 @@ def as_notebook(*cells: str) -> str:
     return json.dumps({**notebook, "nbformat": 4, "nbformat_minor": 4})
 
 
-def generated_class(assignment: Assignment, size: int) -> Iterator[tuple[str, str]]:
-    """File names and contents, all different: a third with a mistake, a fifth in plain loops."""
+def _some_alternatives(assignment: Assignment, rng: random.Random) -> Iterator[Entry]:
+    """For each function, the reference or any alternative but its first, which is in loops."""
+    for name in assignment.spec.functions:
+        right = [e for e in assignment.live_entries if e.function == name and not e.mistake]
+        if entry := rng.choice([None, *right[1:]]):
+            yield entry
+
+
+def generated_class(
+    assignment: Assignment, size: int, varied: bool = False
+) -> Iterator[tuple[str, str]]:
+    """File names and contents, all different: a third with a mistake, a fifth in plain loops.
+
+    The other functions are the reference's or, if `varied`, a mixture of the alternatives.
+    """
     rng, mistakes = random.Random(0), [e for e in assignment.live_entries if e.mistake]
     rng.shuffle(mistakes)
     weights = [1 / rank for rank in range(1, len(mistakes) + 1)]  # as in a class, a few are common
     for number in range(1, size + 1):
         wrong = rng.choices(mistakes, weights) if mistakes and number % 3 == 0 else []
-        text = f"# Generated submission {number}\n{solution(assignment, wrong, number % 5 == 0)}"
+        loops = number % 5 == 0
+        right = _some_alternatives(assignment, rng) if varied and not loops else ()
+        text = f"# Generated submission {number}\n{solution(assignment, [*right, *wrong], loops)}"
         if number % 4:
             yield f"generated{number:04}.ipynb", as_notebook(*text.split("\n\n\n"))
         else:

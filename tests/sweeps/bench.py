@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,7 +33,7 @@ from svmkit.loader import load, runtime
 from svmkit.parallel import cores
 
 BIN = Path(sys.executable).parent
-REPEATS, STOCK_SAMPLE, CLASS = 5, 15, 300
+REPEATS, STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 5, 30, 90, 300
 
 STOCK_TEST = """
 import sys
@@ -86,7 +86,7 @@ def measure(*commands, workers=1, watch=False):
             with contextlib.suppress(psutil.Error):
                 children = psutil.Process().children(recursive=True)
                 peak = max(peak, sum(child.memory_full_info().pss for child in children))
-            time.sleep(watch)
+            wait(runs, watch)
         for future in runs:
             future.result()
     return Cost(time.perf_counter() - began, busy_seconds() - busy, peak / 2**20)
@@ -159,26 +159,29 @@ def students_share(assignment, paths):
     return spent / len(paths)
 
 
-def a_class(assignment, sizes):
+def a_class(assignment, sizes, varied=False):
+    print("  a class that mixes the alternatives" if varied else "  a class")
     paths = []
-    for name, text in generated_class(assignment, STOCK_SAMPLE):
+    for name, text in generated_class(assignment, CLASS, varied):
         paths.append(Path(name))
         paths[-1].write_text(text)
-    runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths]
+    runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths[:STOCK_SAMPLE]]
     stock = measure(*runs, workers=cores(), watch=1)
-    stock_rate = len(paths) / stock.seconds
-    print(f"  class of {len(paths):<5} stock otter run    {stock}  {stock_rate:.2f} a second")
+    stock_rate = STOCK_SAMPLE / stock.seconds
+    print(f"    of {STOCK_SAMPLE:<5} stock otter run        {stock}  {stock_rate:.2f} a second")
     for size in sizes:
-        Path("class.zip").write_bytes(zipped(dict(generated_class(assignment, size))))
-        command = [BIN / "svmkit", "grade-class", assignment.name, "class.zip", "--out", str(size)]
+        Path("class.zip").write_bytes(zipped(dict(generated_class(assignment, size, varied))))
+        fresh = Path(tempfile.mkdtemp(dir=".")).resolve()
+        command = ["env", f"XDG_CACHE_HOME={fresh}", BIN / "svmkit", "grade-class"]
+        command += [assignment.name, "class.zip", "--out", fresh / "graded"]
         cost = measure(command, watch=1)
         rate = size / cost.seconds
         print(
-            f"  class of {size:<5} svmkit             {cost}  {rate:.2f} a second, {rate / stock_rate:.1f} times stock"
+            f"    of {size:<5} svmkit, nothing cached {cost}  {rate:.2f} a second, {rate / stock_rate:.1f} times stock"
         )
         print(f"    again, with nothing changed     {measure(command, watch=1)}")
-    share = students_share(assignment, paths) * size / cost.cpu
-    print(f"  the students' own code is {share:.0%} of svmkit's CPU time")
+    share = students_share(assignment, paths[:SHARE_SAMPLE]) * size / cost.cpu
+    print(f"    the students' own code is {share:.0%} of svmkit's CPU time")
 
 
 def on_a_laptop(assignment):
@@ -215,6 +218,7 @@ def main(name=None):
             stock_zip(assignment)
             one_submission(assignment)
             a_class(assignment, [CLASS, 10 * CLASS] if at == 0 and not name else [CLASS])
+            a_class(assignment, [CLASS], varied=True)
             on_a_laptop(assignment)
             os.chdir(folder)
 

@@ -106,6 +106,9 @@ class Assignment:
         graded = {name for question in self.spec.graded for name in question.functions}
         return [entry for entry in self.entries if entry.function in graded]
 
+    def has_waiver(self, question: int) -> bool:
+        return any(c.question == question and c.name in self.settings.waive for c in self.hidden)
+
     def parameters(self) -> dict[str, list[str]]:
         return {
             node.name: [argument.arg for argument in node.args.args]
@@ -116,8 +119,9 @@ class Assignment:
     def load(self, text: str, name: str = "submission.py") -> Program:
         return load_text(name, text, self.spec, self.provided)
 
-    def load_entry(self, entry: Entry) -> Program:
-        return self.load(entry.put_into(self.reference_text, self.reference))
+    def load_entry(self, entry: Entry, spec: Spec | None = None) -> Program:
+        text = entry.put_into(self.reference_text, self.reference)
+        return load_text("submission.py", text, spec or self.spec, self.provided)
 
     def extras(self, check: Check) -> dict[str, Any]:
         """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""

@@ -114,10 +114,10 @@ def _probes(
     assignment: Assignment, name: str, calls: list[tuple[Sequence[Any], Outcome]]
 ) -> dict[str, Any]:
     """See checks/diagnosis.py."""
-    returned = []
+    spec, returned = assignment.spec, []
+    alone = Spec(spec.name, spec.title, spec.version, [spec.question_of[name]])  # quicker to load
     for entry in (entry for entry in assignment.entries if entry.function == name):
-        runner = Loaded(assignment.load_entry(entry), assignment.spec.functions)
-        timed = Timed(runner, assignment.spec)
+        timed = Timed(Loaded(assignment.load_entry(entry, alone), alone.functions), alone)
         returned.append((entry.mistake, [sketch(timed.call(name, args)) for args, _ in calls]))
     right = [sketch(outcome) for _, outcome in calls]
     agreed = [

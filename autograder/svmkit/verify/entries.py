@@ -40,11 +40,6 @@ def _grade(assignment: Assignment, entry: Entry) -> tuple[QuestionResult, list[Q
     return results.pop(affected.index(own)), results
 
 
-def _has_waiver(assignment: Assignment, number: int) -> bool:
-    waived = assignment.settings.waive
-    return any(check.question == number and check.name in waived for check in assignment.hidden)
-
-
 def _first_failure(checks: list[CheckResult]) -> str:
     return next((f"{c.name}: {' '.join(c.output.split())}" for c in checks if not c.passed), "")
 
@@ -74,7 +69,7 @@ def too_slow(assignment: Assignment, program_text: str, name: str) -> list[str]:
 def _test_mistake(assignment: Assignment, entry: Entry) -> Findings:
     own, others = _grade(assignment, entry)
     named, problems = set(own.mistakes) - ({CHANGED_ARGUMENT} - {entry.mistake}), []
-    if all(check.passed for check in own.hidden) and not _has_waiver(assignment, own.number):
+    if all(check.passed for check in own.hidden) and not assignment.has_waiver(own.number):
         problems.append("passes every hidden check")
     if all(check.passed for check in own.public):
         problems.append("passes every public check")
@@ -113,7 +108,7 @@ def seed_tester(folder: Path) -> Callable[[int], Findings]:
                     failure = next(filter(None, failures), "")
                 if failure and not entry.mistake:
                     found.unfair.append(f"seed {number}: the correct {entry.name} fails {failure}")
-                if entry.mistake and not failure and not _has_waiver(assignment, asked):
+                if entry.mistake and not failure and not assignment.has_waiver(asked):
                     found.weak.append(f"seed {number}: {entry.name} passes every hidden check")
         return found
 

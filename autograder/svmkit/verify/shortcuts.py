@@ -67,6 +67,7 @@ def test_shortcuts(assignment: Assignment, blank: Program) -> Findings:
     hidden = [check for result in results for q in result.questions for check in q.hidden]
     for name in (name for question in spec.graded for name in question.answers):
         wrong = [check for check in hidden if check.function == name and not check.passed]
-        if not (wrong or assignment.settings.waive) or not all(check.hint for check in wrong):
+        is_excused = assignment.has_waiver(spec.question_of[name].number)
+        if not (wrong or is_excused) or not all(check.hint for check in wrong):
             found.weak.append(f"hidden_checks.py: a wrong {name} is not caught, or not explained")
     return found
