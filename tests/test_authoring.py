@@ -81,6 +81,17 @@ def test_a_waived_check_passes_for_all_who_started(folder, graded, tmp_path):
     assert scores(graded("def mean(x): return 0\n" + VARIANCE, assignment)) == [4, 5, 0]
 
 
+def test_a_waiver_does_not_excuse_another_questions_answer(folder, tmp_path):
+    edit(folder / "assignment.toml", "seed =", 'waive = ["means"]\nseed =')
+    edit(
+        folder / "hidden_checks.py",
+        '{"a": why, "b": why})',
+        "{}) if False else student.answer_shift",
+    )
+    warnings = build(open_assignment(folder), tmp_path / "out")
+    assert any("a wrong answer_shift is not caught" in warning for warning in warnings)
+
+
 def test_a_check_that_the_reference_fails_can_be_waived(folder, graded, tmp_path):
     edit(folder / "hidden_checks.py", "reference.mean(x)", "99")
     edit(folder / "assignment.toml", "seed =", 'waive = ["means"]\nseed =')
@@ -98,6 +109,15 @@ def test_a_check_may_assert_and_compare_text(folder, graded):
     ]
     assert "got 9, which is not what the question asks for (too large)" in outputs[0]
     assert "expected '1.0', got '2.0'" in outputs[1]
+
+
+def test_a_mistake_that_is_not_diagnosed_gets_no_hint_by_itself(folder, graded):
+    median = "import numpy as np\ndef mean(x): return np.median(x)"
+    assert list(graded(median, open_assignment(folder)).questions[0].mistakes) == [
+        "median_for_mean"
+    ]
+    edit(folder / "mistakes.py", '@mistake("mean")', '@mistake("mean", diagnose=False)')
+    assert graded(median, open_assignment(folder)).questions[0].mistakes == {}
 
 
 def test_hidden_results_can_be_shown_at_once(folder, tmp_path):

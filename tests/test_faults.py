@@ -202,6 +202,18 @@ def test_an_array_crosses_the_line_unchanged(array):
     np.testing.assert_array_equal(back, array, strict=True)
 
 
+@pytest.mark.parametrize(
+    "trainer, named", [("train_svm(*data, [0.3, 0.1])", True), ("train(*data[:2], 1e-5)", False)]
+)
+def test_a_check_sees_whether_its_stand_in_was_called(graded, hw1, trainer, named):
+    text = hw1.reference_text.replace("def cross_val_score(", "def score(")
+    text += "def cross_val_score(train, *rest):\n"
+    text += f"    return score(lambda *data: {trainer}, *rest)\n"
+    question = graded(text, hw1).questions[7]
+    assert question.score < question.points
+    assert ("own_trainer" in question.mistakes) == named
+
+
 def test_a_changed_argument_costs_one_check(graded, hw1):
     text = hw1.reference_text.replace(
         "    g_b = -C", "    X[0, 0] += 1\n    X[0, 0] -= 1\n    w[:] = 0\n    g_b = -C"

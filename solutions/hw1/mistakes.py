@@ -1118,10 +1118,15 @@ def C_not_passed_on(train, X, y, C, folds):
     return cross_val_score(train, X, y, 1.0, folds)
 
 
-@mistake("cross_val_score")
+@mistake("cross_val_score", diagnose=False)
 def own_trainer(train, X, y, C, folds):
     """You never call `train`. Use the trainer that you are given, not the global train_svm."""
     return cross_val_score(train_svm, X, y, C, folds)
+
+
+@mistake("cross_val_score", like=own_trainer, diagnose=False)
+def own_trainer_with_fewer_steps(train, X, y, C, folds):
+    return cross_val_score(lambda *data: train_svm(*data, [0.1] * 20), X, y, C, folds)
 
 
 @mistake("cross_val_score")
@@ -1240,7 +1245,7 @@ def nothing_beats_zero(train, X, y, Cs, folds):
     return best_C if max(scores) > 0 else None, scores
 
 
-@mistake("select_C")
+@mistake("select_C", diagnose=False)
 def selection_uses_own_trainer(train, X, y, Cs, folds):
     """You never call `train`. Pass on the trainer that you are given, not the global train_svm."""
     return select_C(train_svm, X, y, Cs, folds)

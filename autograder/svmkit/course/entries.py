@@ -16,6 +16,7 @@ class Entry:
     mistake: str  # the id that it should be recognised by; empty for an alternative
     hint: str
     code: str  # with its imports and helpers; it calls the reference's version `right_<function>`
+    diagnose: bool = True  # whether it is recognised by what it returns
 
     def put_into(self, text: str, reference: Program) -> str:
         """`text`, which holds the reference solution, with this version of the function."""
@@ -42,12 +43,12 @@ def read_entries(files: Files, name: str) -> list[Entry]:
     for node, label in labelled.items():
         assert isinstance(node, ast.FunctionDef)
         function = ast.unparse(label.args[0]).strip("'") if label.args else ""
-        like = next((ast.unparse(keyword.value) for keyword in label.keywords), node.name)
+        options = {keyword.arg: ast.unparse(keyword.value) for keyword in label.keywords}
+        like, diagnose = options.get("like", node.name), options.get("diagnose") != "False"
         mistake = like if ast.unparse(label.func) == "mistake" else ""
         code = _code(node, function, imports, helpers)
-        entries.append(
-            Entry(node.name, function, mistake, " ".join(hints.get(like, "").split()), code)
-        )
+        hint = " ".join(hints.get(like, "").split())
+        entries.append(Entry(node.name, function, mistake, hint, code, diagnose))
     return entries
 
 

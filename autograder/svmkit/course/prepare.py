@@ -116,7 +116,9 @@ def _probes(
     """See checks/diagnosis.py."""
     spec, returned = assignment.spec, []
     alone = Spec(spec.name, spec.title, spec.version, [spec.question_of[name]])  # quicker to load
-    for entry in (entry for entry in assignment.entries if entry.function == name):
+    for entry in (
+        entry for entry in assignment.entries if entry.function == name and entry.diagnose
+    ):
         timed = Timed(Loaded(assignment.load_entry(entry, alone), alone.functions), alone)
         returned.append((entry.mistake, [sketch(timed.call(name, args)) for args, _ in calls]))
     right = [sketch(outcome) for _, outcome in calls]

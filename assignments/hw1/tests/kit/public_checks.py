@@ -240,6 +240,17 @@ MANY = (
 QUARTERS = [(np.flatnonzero(np.arange(23) % 4 != i), np.arange(i, 23, 4)) for i in range(4)]
 
 
+@contextlib.contextmanager
+def blaming_unused_train(student, mistake):
+    """Name this mistake if the call in the block gives a wrong result without calling `train`."""
+    try:
+        yield
+    except Failure as failure:
+        if not failure.problem and not student.received:
+            failure.mistake = mistake
+        raise
+
+
 @check(question=8)
 def score_of_four_points(student):
     """The score of four points in two folds is right."""
@@ -249,9 +260,10 @@ def score_of_four_points(student):
 @check(question=8)
 def folds_of_unequal_size(student):
     """Every fold counts the same, whatever its size."""
-    expect(student.cross_val_score(train, *SEVEN, 0.1, THIRDS), 4 / 9)
-    expect(student.cross_val_score(train, *MANY, 2.0, QUARTERS), 68 / 120)
-    expect(student.cross_val_score(train, *MANY, 0.5, QUARTERS[::-1]), 53 / 120)
+    with blaming_unused_train(student, "own_trainer"):
+        expect(student.cross_val_score(train, *SEVEN, 0.1, THIRDS), 4 / 9)
+        expect(student.cross_val_score(train, *MANY, 2.0, QUARTERS), 68 / 120)
+        expect(student.cross_val_score(train, *MANY, 0.5, QUARTERS[::-1]), 53 / 120)
 
 
 @check(question=8)
@@ -273,7 +285,8 @@ def expect_choice(student, X, signs, Cs, first_fold, best_C, sixths):
 def choice_of_C(student):
     """The best C is chosen, and every C's score is returned."""
     X, Cs = [1.1, 1.4, -0.4, 3.1, 1.3, -3.5], [0.01, 0.1, 1.0, 10.0, 100.0]
-    expect_choice(student, X, "++-+--", Cs, [0, 1, 3], 1, [3, 4, 5, 4, 4])
+    with blaming_unused_train(student, "selection_uses_own_trainer"):
+        expect_choice(student, X, "++-+--", Cs, [0, 1, 3], 1, [3, 4, 5, 4, 4])
 
 
 @check(question=9)
