@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs, to start quickly."""
 
+import gc
 import io
 import json
 import os
@@ -20,6 +21,7 @@ _no_sandbox = click.option(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

@@ -154,7 +154,7 @@ def subgradient_at_the_kink(student, reference, rng):
         expect_between(student, w, b, X, y, C, *sides)
 
 
-# Question 4
+# Question 4. Most long runs have float labels, with which a step is about a tenth quicker.
 
 
 def objective(w, b, X, y, C):
@@ -246,7 +246,7 @@ def nothing_to_do(student, reference, rng):
 def default_steps(student, reference, rng):
     """Without step_sizes, it takes the thousand default steps."""
     size = float(rng.choice([0.001, 0.002]))  # the minimum is so far away that w is their sum
-    compare_runs(student, reference, (np.array([[size], [-size]]), np.array([1, -1]), 1e6))
+    compare_runs(student, reference, (np.array([[size], [-size]]), np.array([1.0, -1.0]), 1e6))
 
 
 @stored
@@ -282,7 +282,8 @@ def optimum_of_a_small_problem(student, rng):
 @check(question=4, weight=4.5)
 def optimum_of_a_larger_problem(student, rng):
     """With 200 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
-    expect_optimum(student, *solved_by_svc(seed_from(rng), 24, 3, 0.3), 0.3)
+    X, y, lowest = solved_by_svc(seed_from(rng), 24, 3, 0.3)
+    expect_optimum(student, X, y.astype(float), lowest, 0.3)
 
 
 # Question 5

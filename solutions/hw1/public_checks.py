@@ -129,7 +129,7 @@ def nothing_to_do(student):
 @check(question=4, diagnose=False)
 def default_steps(student):
     """Without step_sizes, it takes the thousand default steps."""
-    far, length = (column(0.001, -0.001), labels("+-"), 1e6), 144.97651806
+    far, length = (column(0.001, -0.001), floats(1, -1), 1e6), 144.97651806
     mistake = ""
     with contextlib.suppress(Failure):  # the default is to blame only if given steps work
         expect(student.train_svm(*far, [100, length - 100]), ([length], 0), ("w", "b"))
@@ -142,7 +142,7 @@ def default_steps(student):
 def optimum(student):
     """After a hundred shrinking steps, it is near the optimum."""
     X, steps = floats([2, 0], [3, 1], [0, 0], [-1, -1]), np.geomspace(1, 0.01, 100).round(3)
-    got = student.train_svm(X, labels("++--"), 2.0, steps)
+    got = student.train_svm(X, floats(1, 1, -1, -1), 2.0, steps)
     expect(got, ([1, 0], -1), ("w", "b"), tolerance=0.05)
 
 
