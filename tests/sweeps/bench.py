@@ -166,20 +166,26 @@ def a_class(assignment, sizes, varied=False):
         paths.append(Path(name))
         paths[-1].write_text(text)
     runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths[:STOCK_SAMPLE]]
-    stock = measure(*runs, workers=cores(), watch=1)
+    stock = measure(*runs, workers=cores(), watch=3)
     stock_rate = STOCK_SAMPLE / stock.seconds
-    print(f"    of {STOCK_SAMPLE:<5} stock otter run        {stock}  {stock_rate:.2f} a second")
+    print(f"    {f'{STOCK_SAMPLE}, stock otter run':32}{stock}  {stock_rate:.2f} a second")
+
+    def timed(label, size, command, watch=3):
+        cost = measure(command, watch=watch)
+        print(
+            f"    {f'{size}, {label}':32}{cost}  {size / cost.seconds / stock_rate:.1f} times stock"
+        )
+        return cost
+
     for size in sizes:
         Path("class.zip").write_bytes(zipped(dict(generated_class(assignment, size, varied))))
         fresh = Path(tempfile.mkdtemp(dir=".")).resolve()
-        command = ["env", f"XDG_CACHE_HOME={fresh}", BIN / "svmkit", "grade-class"]
-        command += [assignment.name, "class.zip", "--out", fresh / "graded"]
-        cost = measure(command, watch=1)
-        rate = size / cost.seconds
-        print(
-            f"    of {size:<5} svmkit, nothing cached {cost}  {rate:.2f} a second, {rate / stock_rate:.1f} times stock"
-        )
-        print(f"    again, with nothing changed     {measure(command, watch=1)}")
+        command = [BIN / "svmkit", "grade-class", assignment.name, "class.zip", "--out"]
+        cost = timed("svmkit", size, [*command, fresh / "graded"])
+        timed("again, with nothing changed", size, [*command, fresh / "graded"], watch=1)
+        if size == CLASS and not varied:
+            empty_cache = ["env", f"XDG_CACHE_HOME={fresh}"]
+            timed("with no build first", size, [*empty_cache, *command, fresh / "cold"])
     share = students_share(assignment, paths[:SHARE_SAMPLE]) * size / cost.cpu
     print(f"    the students' own code is {share:.0%} of svmkit's CPU time")
 

@@ -24,18 +24,20 @@ def receive(read: Callable[[int], bytes]) -> Any:
 def receive_packed(read: Callable[[int], bytes], limit: int = 2**30) -> bytes:
     """The next message. Raises EOFError at the end, and ValueError if it is too long."""
 
-    def exactly(size: int) -> bytearray:
-        data = bytearray()
-        while len(data) < size:
-            if not (block := read(min(size - len(data), 2**20))):
-                raise EOFError
-            data += block
-        return data
-
-    size = int.from_bytes(exactly(4), "big")
+    size = int.from_bytes(_exactly(read, 4), "big")
     if size > limit:
         raise ValueError("message too long")
-    return bytes(exactly(size))
+    return _exactly(read, size)
+
+
+def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
+    blocks = []
+    while size:
+        if not (block := read(size)):
+            raise EOFError
+        blocks.append(block)
+        size -= len(block)
+    return b"".join(blocks)
 
 
 def unpack(data: bytes) -> Any:

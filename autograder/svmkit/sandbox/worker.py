@@ -75,7 +75,8 @@ class Worker:
         """The first half of a call. `read` the reply, unless it is known to be sound."""
         if name not in self.program.plans:
             return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
-        if hung := self.spec.held_up_by(name, self.uses(name), self.budget.stopped):
+        stopped = self.budget.stopped
+        if stopped and (hung := self.spec.held_up_by(name, self.uses(name), stopped)):
             return Outcome.not_run(hung)
         if (
             self._child
@@ -89,7 +90,7 @@ class Worker:
         try:
             return child.exchange(request, self.budget.left[name])
         except OutOfTime:
-            self.budget.stopped.add(name)
+            stopped.add(name)
             message = (
                 f"{name} ran out of time: it has {self.spec.seconds(name):g} s for all its checks. "
                 "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
