@@ -50,10 +50,7 @@ class Sandbox:
         return self
 
     def __exit__(self, *details: object) -> None:
-        with contextlib.suppress(GraderFault):
-            if self._loader:
-                self._loader.close()
-        self._control.close()
+        self._control.close()  # at which the nursery ends its children
         self._process.wait()
 
     @property
