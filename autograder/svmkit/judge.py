@@ -48,7 +48,7 @@ def judge(
         with start(None) as runner:
             for question in questions:
                 checks = hidden_checks(assignment, question.number)
-                question.hidden = run_checks(checks, runner, spec, assignment.extras, run)
+                question.hidden = run_hidden(assignment, checks, runner, run)
         wrong = {name for q in spec.questions if q.supplied for name in q.functions}
         for question in questions:
             _follow_through(assignment, program, start, question, wrong, public)
@@ -67,8 +67,10 @@ def hidden_checks(assignment: Assignment, number: int) -> list[Check]:
     return [c for c in assignment.hidden if c.question == number and c.name not in waived]
 
 
-def run_hidden(assignment: Assignment, checks: list[Check], runner: Runner) -> list[CheckResult]:
-    return run_checks(checks, runner, assignment.spec, assignment.extras)
+def run_hidden(
+    assignment: Assignment, checks: list[Check], runner: Runner, run: RunCheck = run_check
+) -> list[CheckResult]:
+    return run_checks(checks, runner, assignment.spec, assignment.extras, run)
 
 
 def _follow_through(

@@ -1012,22 +1012,22 @@ def not_at_the_minimum(X, y, C):
     return w, b
 
 
-@mistake("train_logistic", like=not_at_the_minimum)
-def ten_iterations(X, y, C):
+def cut_short(method, X, y, C):
     def objective(z):
         return logistic_objective(z[:-1], z[-1], X, y, C)
 
-    z = minimize(objective, np.zeros(X.shape[1] + 1), options={"maxiter": 10}).x
+    z = minimize(objective, np.zeros(X.shape[1] + 1), method=method, options={"maxiter": 10}).x
     return z[:-1], z[-1]
+
+
+@mistake("train_logistic", like=not_at_the_minimum)
+def ten_iterations(X, y, C):
+    return cut_short("BFGS", X, y, C)
 
 
 @mistake("train_logistic", like=not_at_the_minimum)
 def ten_iterations_of_l_bfgs(X, y, C):
-    def objective(z):
-        return logistic_objective(z[:-1], z[-1], X, y, C)
-
-    z = minimize(objective, np.zeros(X.shape[1] + 1), method="L-BFGS-B", options={"maxiter": 10}).x
-    return z[:-1], z[-1]
+    return cut_short("L-BFGS-B", X, y, C)
 
 
 @mistake("train_logistic", like=not_at_the_minimum)

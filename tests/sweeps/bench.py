@@ -162,7 +162,7 @@ def students_share(assignment, paths):
 def a_class(assignment, sizes, varied=False):
     print("  a class that mixes the alternatives" if varied else "  a class")
     paths = []
-    for name, text in generated_class(assignment, CLASS, varied):
+    for name, text in generated_class(assignment, SHARE_SAMPLE, varied):
         paths.append(Path(name))
         paths[-1].write_text(text)
     runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths[:STOCK_SAMPLE]]
@@ -186,7 +186,7 @@ def a_class(assignment, sizes, varied=False):
         if size == CLASS and not varied:
             empty_cache = ["env", f"XDG_CACHE_HOME={fresh}"]
             timed("with no build first", size, [*empty_cache, *command, fresh / "cold"])
-    share = students_share(assignment, paths[:SHARE_SAMPLE]) * size / cost.cpu
+    share = students_share(assignment, paths) * size / cost.cpu
     print(f"    the students' own code is {share:.0%} of svmkit's CPU time")
 
 

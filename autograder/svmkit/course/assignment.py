@@ -116,12 +116,11 @@ class Assignment:
             if isinstance(node, ast.FunctionDef) and node.name in self.spec.functions
         }
 
-    def load(self, text: str, name: str = "submission.py") -> Program:
-        return load_text(name, text, self.spec, self.provided)
+    def load(self, text: str, name: str = "submission.py", spec: Spec | None = None) -> Program:
+        return load_text(name, text, spec or self.spec, self.provided)
 
     def load_entry(self, entry: Entry, spec: Spec | None = None) -> Program:
-        text = entry.put_into(self.reference_text, self.reference)
-        return load_text("submission.py", text, spec or self.spec, self.provided)
+        return self.load(entry.put_into(self.reference_text, self.reference), spec=spec)
 
     def extras(self, check: Check) -> dict[str, Any]:
         """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""

@@ -23,7 +23,6 @@ def receive(read: Callable[[int], bytes]) -> Any:
 
 def receive_packed(read: Callable[[int], bytes], limit: int = 2**30) -> bytes:
     """The next message. Raises EOFError at the end, and ValueError if it is too long."""
-
     size = int.from_bytes(_exactly(read, 4), "big")
     if size > limit:
         raise ValueError("message too long")

@@ -124,7 +124,7 @@ def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
 
 
 def _same(before: Any, after: Any) -> bool:
-    if (before is after and type(before) in SCALARS) or isinstance(before, StandIn):
+    if isinstance(before, StandIn):
         return True
     if type(before) is not type(after):
         return False
