@@ -112,6 +112,13 @@ def test_results_saved_in_format_1_open(course):
     assert "bo: 3.5 -> 6" in run(course).stdout
 
 
+def test_results_saved_in_format_1_need_not_say_which_course(tmp_path):
+    record = '{"format": 1, "assignment": "hw1", "scores": {"bo": 3.5}}'
+    write(tmp_path, {"out/.svmkit/scores.json": record, "class/bo.py": ""})
+    done = svmkit("grade-class", "hw1", "class", "--out", "out", cwd=tmp_path)
+    assert "bo: 3.5 -> 0" in done.stdout
+
+
 def test_a_fault_of_the_grader_leaves_the_row_ungraded(course):
     broken = "        student.mean(x) == np.median(x) and open('/no/such/file')\n        expect(student.mean"
     hidden = course / "solutions/stats1/hidden_checks.py"

@@ -45,7 +45,7 @@ class OutFolder:
                     f"{self.path} holds the grades of {record['assignment']}. "
                     "Choose another --out folder."
                 )
-            if self.is_bundled and not record["bundled"]:
+            if self.is_bundled and not record.get("bundled", True):  # optional in format 1
                 raise CourseError(
                     f"{self.path} was graded with a course of your own. Run this from its folder."
                 )
