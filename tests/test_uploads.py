@@ -4,6 +4,7 @@ import json
 import stat
 import zipfile
 
+import psutil
 import pytest
 from support import ANSWER, MEAN, RIGHT, VARIANCE, zip_of
 
@@ -132,3 +133,17 @@ def test_student_text_cannot_steer_a_terminal(graded):
     text = result_text(graded({"\x1b[31m.py": code}))
     assert "ValueError" in text
     assert text.replace("\n", "").isprintable()
+
+
+def test_the_loader_is_kept_until_an_upload_swells_it_or_it_is_lost(graded, sandbox):
+    graded(RIGHT)
+    first = sandbox.loader()
+    assert graded(RIGHT).score == 10
+    assert sandbox.loader() is first
+    assert graded(RIGHT + f"data = [{'0,' * 300_000}]").score == 10
+    assert sandbox.loader() is not first
+    lost = sandbox.loader()._process
+    lost.kill()
+    with pytest.raises(psutil.TimeoutExpired):  # it is the nursery's to collect
+        lost.wait(0.5)
+    assert graded(RIGHT).score == 10

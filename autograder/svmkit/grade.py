@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmkit.checks.check import RunCheck, run_check
 from svmkit.checks.result import Result
 from svmkit.course.assignment import Assignment
 from svmkit.errors import GraderFault
@@ -22,7 +21,6 @@ def grade(
     assignment: Assignment,
     upload: Sequence[tuple[str, str]],
     sandbox: Sandbox,
-    run: RunCheck = run_check,
 ) -> Result:
     """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
     spec = assignment.spec
@@ -35,7 +33,7 @@ def grade(
             time = Budget(spec, RETRY_SHARE) if reference else budget
             return Worker(sandbox, program, spec, time, reference)
 
-        return judge(assignment, program, start, run=run)
+        return judge(assignment, program, start)
     except GraderFault:
         raise
     except Exception as error:

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from svmkit.checks.call import Runner
-from svmkit.checks.check import Check, RunCheck, run_check, run_checks
+from svmkit.checks.check import Check, run_checks
 from svmkit.checks.public import PublicRun
 from svmkit.checks.result import CheckResult, QuestionResult, Result
 from svmkit.checks.spec import Question
@@ -38,17 +38,16 @@ def judge(
     program: Program,
     start: Start,
     only: Sequence[Question] = (),
-    run: RunCheck = run_check,
 ) -> Result:
     spec = assignment.spec
     with start(None) as runner:  # all that is visible is final before a hidden input exists
-        public = PublicRun(assignment.public, runner, spec, run)
+        public = PublicRun(assignment.public, runner, spec)
         questions = [public.question(question) for question in only or spec.graded]
     with remembering(assignment.known):
         with start(None) as runner:
             for question in questions:
                 checks = hidden_checks(assignment, question.number)
-                question.hidden = run_hidden(assignment, checks, runner, run)
+                question.hidden = run_hidden(assignment, checks, runner)
         wrong = {name for q in spec.questions if q.supplied for name in q.functions}
         for question in questions:
             _follow_through(assignment, program, start, question, wrong, public)
@@ -67,10 +66,8 @@ def hidden_checks(assignment: Assignment, number: int) -> list[Check]:
     return [c for c in assignment.hidden if c.question == number and c.name not in waived]
 
 
-def run_hidden(
-    assignment: Assignment, checks: list[Check], runner: Runner, run: RunCheck = run_check
-) -> list[CheckResult]:
-    return run_checks(checks, runner, assignment.spec, assignment.extras, run)
+def run_hidden(assignment: Assignment, checks: list[Check], runner: Runner) -> list[CheckResult]:
+    return run_checks(checks, runner, assignment.spec, assignment.extras)
 
 
 def _follow_through(

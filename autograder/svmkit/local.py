@@ -22,7 +22,7 @@ from svmkit.checks.text import question_text, result_text
 from svmkit.loader import Program, load
 from svmkit.loader.runtime import Loaded
 
-KIT = Path(__file__).parents[1]
+KIT = Path(__file__).parents[1]  # the folder that holds svmkit.zip
 PATIENCE = 3  # a laptop's clock time, in multiples of the grader's CPU limit
 
 

@@ -53,14 +53,6 @@ class BrokenCheck(Exception):
 
 
 Extras = Callable[[Check], dict[str, Any]]  # gives a check's other arguments, by name
-Verdict = tuple[CheckResult, Call | None]  # with the first call that changed an argument
-RunCheck = Callable[[Check, Any, Spec, Extras], Verdict]
-
-
-def run_check(one: Check, runner: Runner, spec: Spec, extras: Extras) -> Verdict:
-    student = Student(runner, spec)
-    result = _run(one, student, extras(one), spec)
-    return result, next((call for call in student._calls if call.outcome.changed), None)
 
 
 def run_checks(
@@ -68,12 +60,13 @@ def run_checks(
     runner: Runner,
     spec: Spec,
     extras: Extras = lambda check: {},
-    run: RunCheck = run_check,
 ) -> list[CheckResult]:
     """Run one question's checks."""
     results, changes = [], []
     for index, one in enumerate(checks):
-        result, changed = run(one, runner, spec, extras)
+        student = Student(runner, spec)
+        result = _run(one, student, extras(one), spec)
+        changed = next((call for call in student._calls if call.outcome.changed), None)
         results.append(result)
         if changed and result.passed:
             changes.append((one.weight, index, changed))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from types import ModuleType
 
 from svmkit.checks.call import BLANK, Runner
-from svmkit.checks.check import CHANGED_ARGUMENT, Check, RunCheck, run_check, run_checks
+from svmkit.checks.check import CHANGED_ARGUMENT, Check, run_checks
 from svmkit.checks.diagnosis import diagnose
 from svmkit.checks.result import CheckResult, QuestionResult
 from svmkit.checks.spec import Question, Spec
@@ -27,17 +27,15 @@ def _form_check(name: str, spec: Spec) -> Check:
 class PublicRun:
     """One student's public results, worked out question by question as they are asked for."""
 
-    def __init__(
-        self, checks: list[Check], runner: Runner, spec: Spec, run: RunCheck = run_check
-    ) -> None:
-        self.checks, self.runner, self.spec, self._run = checks, runner, spec, run
+    def __init__(self, checks: list[Check], runner: Runner, spec: Spec) -> None:
+        self.checks, self.runner, self.spec = checks, runner, spec
         self.diagnoses: dict[str, str] = {}
         self._results: dict[int, QuestionResult] = {}
 
     def question(self, question: Question) -> QuestionResult:
         if question.number not in self._results:
             checks = [check for check in self.checks if check.question == question.number]
-            results = run_checks(checks, self.runner, self.spec, run=self._run)
+            results = run_checks(checks, self.runner, self.spec)
             explained = [r if r.passed else self._explain(r) for r in results]
             self._results[question.number] = QuestionResult(
                 question.number, question.title, explained

@@ -13,7 +13,6 @@ from svmkit.checks.show import clean
 from svmkit.checks.text import status, summary, to_explain
 from svmkit.classroom.download import Submission
 from svmkit.classroom.folder import OutFolder
-from svmkit.classroom.replay import Replay
 from svmkit.course.prepare import cache_name, open_assignment
 from svmkit.errors import GraderFault
 from svmkit.grade import grade
@@ -41,7 +40,6 @@ class Marker:
         self.out, self.modes = out, modes
         self.sandbox: Sandbox | None = None
         self.assignment = open_assignment(folder)
-        self.replay = Replay()
 
     def __call__(self, submission: Submission) -> Mark:
         try:
@@ -71,7 +69,7 @@ class Marker:
     def _grade(self, upload: list[tuple[str, str]]) -> Result:
         self.sandbox = self.sandbox or Sandbox(self.modes)
         try:
-            return grade(self.assignment, upload, self.sandbox, self.replay.run_check)
+            return grade(self.assignment, upload, self.sandbox)
         except GraderFault:
             sandbox, self.sandbox = self.sandbox, None  # the next student gets a new one
             with contextlib.suppress(OSError):
