@@ -19,6 +19,7 @@ test: lint
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy autograder/svmkit datasets
 	for name in $(ASSIGNMENTS); do \
 		MYPYPATH=solutions/common $(BIN)/mypy --disable-error-code name-defined solutions/$$name/$$name.py || exit 1; \

@@ -7,8 +7,8 @@ import hypothesis
 import pytest
 from support import ROOT, example_course, svmkit, write
 
-from svmkit.course.prepare import open_assignment
-from svmkit.grade import grade, upload_of
+from svmkit.grading.grade import grade, upload_of
+from svmkit.grading.prepare import open_key
 from svmkit.sandbox.client import Sandbox, confining_modes
 
 os.environ.setdefault("XDG_CACHE_HOME", str(ROOT / ".cache"))
@@ -25,12 +25,12 @@ def sandbox():
 
 @pytest.fixture(scope="session")
 def hw1():
-    return open_assignment(ROOT / "solutions/hw1")
+    return open_key(ROOT / "solutions/hw1")
 
 
 @pytest.fixture(scope="session")
 def stats1(tmp_path_factory):
-    return open_assignment(example_course(tmp_path_factory.mktemp("course")))
+    return open_key(example_course(tmp_path_factory.mktemp("course")))
 
 
 @pytest.fixture
@@ -38,11 +38,11 @@ def graded(stats1, sandbox, tmp_path):
     """Grades a script's text, or a dict of files, in the real sandbox."""
     numbers = itertools.count()
 
-    def run(files, assignment=stats1):
-        files = {f"{assignment.name}.py": files} if isinstance(files, str) else files
+    def run(files, key=stats1):
+        files = {f"{key.assignment.name}.py": files} if isinstance(files, str) else files
         folder = tmp_path / f"upload{next(numbers)}"
         folder.mkdir()
-        return grade(assignment, upload_of(write(folder, files)), sandbox)
+        return grade(key, upload_of(write(folder, files)), sandbox)
 
     return run
 

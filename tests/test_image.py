@@ -11,7 +11,7 @@ import pytest
 from support import write
 from test_confinement import WITHOUT_LANDLOCK
 
-from svmkit.generate import solution
+from svmkit.authoring.samples import solution
 
 pytestmark = pytest.mark.image
 
@@ -93,7 +93,7 @@ def test_right_wrong_hanging_and_snooping(hw1, root, kernel):
     )
     assert submit(root, kernel, right)["score"] == 100
     assert submit(root, kernel, plots)["score"] == 100
-    assert submit(root, kernel, solution(hw1, hw1.entries[:1]))["score"] == 94
+    assert submit(root, kernel, solution(hw1, hw1.assignment.entries[:1]))["score"] == 94
     assert (
         submit(root, kernel, f"{right}def hinge_loss(*args):\n    while True: pass")["score"] == 94
     )

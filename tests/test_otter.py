@@ -9,13 +9,15 @@ import zipfile
 import pytest
 from support import svmkit, write
 
-from svmkit.build.notebook import student_script
-from svmkit.generate import as_notebook, solution
+from svmkit.authoring.notebook import student_script
+from svmkit.authoring.samples import as_notebook, solution
 
 
 def submission(hw1, kind):
     wrong = [
-        e for e in hw1.entries if e.name in ("no_clipping", "returns_the_start", "pairs_swapped")
+        e
+        for e in hw1.assignment.entries
+        if e.name in ("no_clipping", "returns_the_start", "pairs_swapped")
     ]
     return {
         "right": ("hw1.ipynb", as_notebook("from google.colab import x", solution(hw1)), 100),
@@ -77,7 +79,7 @@ def test_the_zip_has_what_gradescope_and_otter_grade_need(built):
 
 
 def test_results_are_in_gradescopes_format(hw1, graded):
-    from svmkit.gradescope import results_json
+    from svmkit.views.results_json import results_json
 
     results = results_json(graded(submission(hw1, "half")[1], hw1), "after_published")
     tests = results["tests"]

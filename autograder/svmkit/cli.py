@@ -9,8 +9,8 @@ from pathlib import Path
 
 import click
 
-from svmkit.course.folders import assignment_folders, copy_course, is_bundled
-from svmkit.errors import CourseError, GraderFault
+from svmkit.course.folders import assignment_folders, is_bundled
+from svmkit.model.errors import CourseError, GraderFault
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -63,7 +63,7 @@ def cli() -> None:
 @click.option("--out", type=_FOLDER, default="svmkit-demo", show_default=True)
 def demo(out: Path) -> None:
     """Build the first assignment, and grade some generated submissions."""
-    from svmkit.demo import run_demo
+    from svmkit.authoring.demo import run_demo
 
     run_demo(assignment_folders(None)[0], out)
 
@@ -72,6 +72,8 @@ def demo(out: Path) -> None:
 @click.argument("folder", type=click.Path(path_type=Path))
 def init(folder: Path) -> None:
     """Copy the course for you to adapt, with a fresh secret seed."""
+    from svmkit.authoring.init import copy_course
+
     copy_course(folder)
     click.echo(f"Your course is in {folder}. Keep it private: it holds the solutions and the seed.")
     click.echo(f"Next: cd {folder}, edit solutions/ as you like, and run svmkit build.")
@@ -82,14 +84,14 @@ def init(folder: Path) -> None:
 @click.option("--out", type=_FOLDER, default="build", show_default=True)
 def build(name: str | None, out: Path) -> None:
     """Write student.zip and autograder.zip, for one assignment or for all."""
-    from svmkit.build.run import build, report
-    from svmkit.course.prepare import open_assignment
+    from svmkit.authoring.build import build, report
+    from svmkit.grading.prepare import open_key
 
     for folder in assignment_folders(name):
-        assignment = open_assignment(folder)
-        for warning in build(assignment, out / folder.name):
+        key = open_key(folder)
+        for warning in build(key, out / folder.name):
             click.echo(f"svmkit: warning: {folder.name}: {warning}", err=True)
-        click.echo(report(assignment, out / folder.name))
+        click.echo(report(key, out / folder.name))
 
 
 @cli.command()
@@ -97,22 +99,22 @@ def build(name: str | None, out: Path) -> None:
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Also try this many other seeds.")
 def verify(name: str | None, seeds: int) -> None:
     """Test the tests: right solutions get full marks, and mistakes are caught and named."""
-    from svmkit.course.prepare import open_assignment
-    from svmkit.progress import progress
-    from svmkit.verify.run import table, verify, verify_seeds
+    from svmkit.authoring.verify.run import table, verify, verify_seeds
+    from svmkit.grading.prepare import open_key
+    from svmkit.views.progress import progress
 
     failures = 0
-    for assignment in map(open_assignment, assignment_folders(name)):
-        found = verify(assignment)
-        click.echo(table(assignment, found) + "\n")
-        for more in progress(verify_seeds(assignment, seeds), seeds, "Seeds") if seeds else ():
+    for key in map(open_key, assignment_folders(name)):
+        found = verify(key)
+        click.echo(table(key, found) + "\n")
+        for more in progress(verify_seeds(key, seeds), seeds, "Seeds") if seeds else ():
             found.add(more)
         problems = found.unfair + found.weak
         for problem in problems:
-            click.echo(f"FAILED {assignment.name}: {problem}")
-        right = sum(not entry.mistake for entry in assignment.entries)
+            click.echo(f"FAILED {key.assignment.name}: {problem}")
+        right = sum(not entry.mistake for entry in key.assignment.entries)
         click.echo(
-            f"{assignment.name}: {len(found.rows)} wrong and {right} correct versions, "
+            f"{key.assignment.name}: {len(found.rows)} wrong and {right} correct versions, "
             f"{1 + seeds} seed{'s' * bool(seeds)}: {len(problems) or 'no'} problems."
         )
         failures += len(problems)
@@ -130,15 +132,15 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
 
     [folder] = assignment_folders(name)
     with Sandbox(["none"] if no_sandbox else confining_modes()) as sandbox:
-        from svmkit.checks.text import result_text
-        from svmkit.course.prepare import open_assignment
-        from svmkit.grade import grade, upload_of
-        from svmkit.gradescope import results_json
+        from svmkit.grading.grade import grade, upload_of
+        from svmkit.grading.prepare import open_key
+        from svmkit.views.results_json import results_json
+        from svmkit.views.text import result_text
 
-        assignment = open_assignment(folder)
-        result = grade(assignment, upload_of(submission), sandbox)
+        key = open_key(folder)
+        result = grade(key, upload_of(submission), sandbox)
     if as_json:
-        click.echo(json.dumps(results_json(result, assignment.settings.show_hidden), indent=1))
+        click.echo(json.dumps(results_json(result, key.assignment.settings.show_hidden), indent=1))
     else:
         click.echo(result_text(result))
     _say_which_course(folder)

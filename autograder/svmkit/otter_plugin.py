@@ -13,7 +13,7 @@ from otter.test_files import GradingResults, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
 
-from svmkit.errors import GraderFault
+from svmkit.model.errors import GraderFault
 
 
 class Plugin(AbstractOtterPlugin):

@@ -21,16 +21,17 @@ import nbclient
 import nbformat
 import psutil
 
-from svmkit.build.archive import zipped
-from svmkit.build.run import build
-from svmkit.checks.call import call
+from svmkit.authoring.archive import zipped
+from svmkit.authoring.build import build
+from svmkit.authoring.samples import as_notebook, generated_class, solution
 from svmkit.course.folders import assignment_folders
-from svmkit.course.prepare import open_assignment
-from svmkit.generate import as_notebook, generated_class, solution
-from svmkit.grade import upload_of
-from svmkit.judge import in_process, judge
-from svmkit.loader import load, runtime
-from svmkit.parallel import cores
+from svmkit.grading.grade import upload_of
+from svmkit.grading.judge import in_process, judge
+from svmkit.grading.parallel import cores
+from svmkit.grading.prepare import open_key
+from svmkit.submission import runtime
+from svmkit.submission.call import call
+from svmkit.submission.choose import load
 
 BIN = Path(sys.executable).parent
 REPEATS, STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 5, 30, 90, 300
@@ -42,12 +43,12 @@ import sklearn.model_selection, sklearn.svm
 from otter.test_files import test_case
 from svmkit.checks.check import run_checks
 from svmkit.checks.stored import remembering
-from svmkit.course.prepare import open_assignment
+from svmkit.grading.prepare import open_key
 from svmkit.local import Live
 
 OK_FORMAT, name = False, "q{number}"
 if not hasattr(sys, "assignment"):
-    sys.assignment = open_assignment(Path({folder!r}))
+    sys.assignment = open_key(Path({folder!r}))
 
 @test_case(points={points})
 def checks(env):
@@ -99,22 +100,24 @@ def typical(command):
     return Cost(cost.seconds, cost.cpu, megabytes)
 
 
-def stock_zip(assignment):
+def stock_zip(key):
     Path("tests").mkdir()
-    for q in assignment.spec.graded:
-        test = STOCK_TEST.format(number=q.number, points=q.points, folder=str(assignment.folder))
+    for q in key.spec.graded:
+        test = STOCK_TEST.format(
+            number=q.number, points=q.points, folder=str(key.assignment.folder)
+        )
         Path(f"tests/q{q.number}.py").write_text(test)
-    for name, text in assignment.provided.items():
+    for name, text in key.provided.items():
         Path("lib", name).parent.mkdir(exist_ok=True)
         Path("lib", name).write_text(text)
     subprocess.run([BIN / "otter", "generate", "-o", "stock.zip"], check=True)
     os.environ["PYTHONPATH"] = str(Path("lib").resolve())
 
 
-def one_submission(assignment):
+def one_submission(key):
     Path("submission").mkdir()
     path = Path("submission/work.ipynb")
-    path.write_text(as_notebook(*solution(assignment).split("\n\n\n")))
+    path.write_text(as_notebook(*solution(key).split("\n\n\n")))
     zipfile.ZipFile("built/autograder.zip").extractall("source")
     stock = typical([BIN / "otter", "run", path, "-a", "stock.zip"])
     assert (
@@ -122,7 +125,7 @@ def one_submission(assignment):
     )
     print(f"  one submission, stock otter run   {stock}")
     for label, command in {
-        "svmkit grade": [BIN / "svmkit", "grade", assignment.name, path],
+        "svmkit grade": [BIN / "svmkit", "grade", key.assignment.name, path],
         "the zip's runner": [sys.executable, "-I", "source/run_otter.py"],
     }.items():
         cost = typical(command)
@@ -131,7 +134,7 @@ def one_submission(assignment):
         )
 
 
-def students_share(assignment, paths):
+def students_share(key, paths):
     """The mean seconds that a submission spends in its own functions."""
     spent = 0
 
@@ -153,16 +156,16 @@ def students_share(assignment, paths):
 
     runtime.call = timed
     for path in paths:
-        program = load(upload_of(path), assignment.spec, assignment.provided)
-        judge(assignment, program, in_process(assignment, program))
+        program = load(upload_of(path), key.spec, key.provided)
+        judge(key, program, in_process(key, program))
     runtime.call = call
     return spent / len(paths)
 
 
-def a_class(assignment, sizes, varied=False):
+def a_class(key, sizes, varied=False):
     print("  a class that mixes the alternatives" if varied else "  a class")
     paths = []
-    for name, text in generated_class(assignment, SHARE_SAMPLE, varied):
+    for name, text in generated_class(key, SHARE_SAMPLE, varied):
         paths.append(Path(name))
         paths[-1].write_text(text)
     runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths[:STOCK_SAMPLE]]
@@ -178,24 +181,24 @@ def a_class(assignment, sizes, varied=False):
         return cost
 
     for size in sizes:
-        Path("class.zip").write_bytes(zipped(dict(generated_class(assignment, size, varied))))
+        Path("class.zip").write_bytes(zipped(dict(generated_class(key, size, varied))))
         fresh = Path(tempfile.mkdtemp(dir=".")).resolve()
-        command = [BIN / "svmkit", "grade-class", assignment.name, "class.zip", "--out"]
+        command = [BIN / "svmkit", "grade-class", key.assignment.name, "class.zip", "--out"]
         cost = timed("svmkit", size, [*command, fresh / "graded"])
         timed("again, with nothing changed", size, [*command, fresh / "graded"], watch=1)
         if size == CLASS and not varied:
             empty_cache = ["env", f"XDG_CACHE_HOME={fresh}"]
             timed("with no build first", size, [*empty_cache, *command, fresh / "cold"])
-    share = students_share(assignment, paths) * size / cost.cpu
+    share = students_share(key, paths) * size / cost.cpu
     print(f"    the students' own code is {share:.0%} of svmkit's CPU time")
 
 
-def on_a_laptop(assignment):
+def on_a_laptop(key):
     zipfile.ZipFile("built/student.zip").extractall()
-    name = assignment.name
+    name = key.assignment.name
     timing = (
         "import time\nslowest = []\n"
-        f"for number in {[q.number for q in assignment.spec.graded]}:\n"
+        f"for number in {[q.number for q in key.spec.graded]}:\n"
         "    began = time.perf_counter()\n"
         "    assert grader.check(f'q{number}').passed_all\n"
         "    slowest.append(time.perf_counter() - began)\n"
@@ -203,13 +206,13 @@ def on_a_laptop(assignment):
     )
     first = nbformat.read(f"{name}/{name}.ipynb", 4).cells[0].source
     for label, loops in (("numpy", False), ("loops", True)):
-        text = solution(assignment, loops=loops)
+        text = solution(key, loops=loops)
         notebook = nbformat.reads(as_notebook(first, text, timing), 4)
         nbclient.execute(notebook, cwd=name)
         print(
             f"  slowest grader.check, in {label}    {float(notebook.cells[-1].outputs[0].text):7.2f} s"
         )
-    Path(name, f"{name}.py").write_text(solution(assignment))
+    Path(name, f"{name}.py").write_text(solution(key))
     print(f"  pytest, every question            {typical([BIN / 'pytest', name])}")
 
 
@@ -219,13 +222,13 @@ def main(name=None):
         print(folder.name)
         with tempfile.TemporaryDirectory() as scratch:
             os.chdir(scratch)
-            assignment = open_assignment(folder)
-            build(assignment, Path("built"))
-            stock_zip(assignment)
-            one_submission(assignment)
-            a_class(assignment, [CLASS, 10 * CLASS] if at == 0 and not name else [CLASS])
-            a_class(assignment, [CLASS], varied=True)
-            on_a_laptop(assignment)
+            key = open_key(folder)
+            build(key, Path("built"))
+            stock_zip(key)
+            one_submission(key)
+            a_class(key, [CLASS, 10 * CLASS] if at == 0 and not name else [CLASS])
+            a_class(key, [CLASS], varied=True)
+            on_a_laptop(key)
             os.chdir(folder)
 
 

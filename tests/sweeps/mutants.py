@@ -12,9 +12,9 @@ from pathlib import Path
 import tomli
 
 from svmkit.course.folders import assignment_folders
-from svmkit.course.prepare import open_assignment
-from svmkit.judge import in_process, judge
-from svmkit.parallel import spread
+from svmkit.grading.judge import in_process, judge
+from svmkit.grading.parallel import spread
+from svmkit.grading.prepare import open_key
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -71,11 +71,11 @@ class Replace(ast.NodeTransformer):
         return self.new if node is self.old else self.generic_visit(node)
 
 
-def mutants(assignment):
+def mutants(key):
     """(the function, its changed line, the whole source)."""
-    tree = ast.parse(assignment.reference_text)
+    tree = ast.parse(key.assignment.reference_text)
     before = ast.unparse(tree).split("\n")
-    for function in (n for n in tree.body if getattr(n, "name", "") in assignment.spec.functions):
+    for function in (n for n in tree.body if getattr(n, "name", "") in key.spec.functions):
         for node in (node for statement in function.body for node in ast.walk(statement)):
             for change in changes(node):
                 copies = {}
@@ -91,11 +91,11 @@ def mutants(assignment):
 
 
 def grader(folder):
-    assignment = open_assignment(folder)
+    key = open_key(folder)
 
     def survives(mutant):
-        program, question = assignment.load(mutant[2]), assignment.spec.question_of[mutant[0]]
-        result = judge(assignment, program, in_process(assignment, program), [question])
+        program, question = key.assignment.load(mutant[2]), key.spec.question_of[mutant[0]]
+        result = judge(key, program, in_process(key, program), [question])
         return result.score == result.points
 
     return survives
@@ -105,7 +105,7 @@ def main(name=None):
     equivalent = tomli.loads(Path(__file__).with_name("equivalent.toml").read_text())
     unexplained = 0
     for folder in assignment_folders(name):
-        results = list(spread(functools.partial(grader, folder), mutants(open_assignment(folder))))
+        results = list(spread(functools.partial(grader, folder), mutants(open_key(folder))))
         survivors = sorted({f"{m[0]}: {m[1]}" for m, survives in results if survives})
         new = [line for line in survivors if line not in equivalent.get(folder.name, {})]
         print(

@@ -2,11 +2,11 @@
 
 from svmkit.checks.check import check
 from svmkit.checks.expect import close, expect, expect_answer, numbers, parts, raises
-from svmkit.checks.marks import alternative, mistake
-from svmkit.checks.plain import stand_in
-from svmkit.checks.show import show
+from svmkit.checks.labels import alternative, mistake
 from svmkit.checks.stored import stored
 from svmkit.checks.student import Failure, fail
+from svmkit.model.plain import stand_in
+from svmkit.model.show import show
 
 __all__ = [
     "Failure",

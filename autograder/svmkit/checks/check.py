@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.call import BLANK, LIBRARY, NOT_RUN, Runner
-from svmkit.checks.result import CheckResult
-from svmkit.checks.show import clean, show
-from svmkit.checks.spec import Spec
 from svmkit.checks.student import Call, Failure, Student, spell
+from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
+from svmkit.model.result import CheckResult
+from svmkit.model.show import clean, show
+from svmkit.model.spec import Spec
 
 CHANGED_ARGUMENT = "changed_argument"
 

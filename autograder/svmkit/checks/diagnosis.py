@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.call import RAISED, Outcome, Runner
-from svmkit.checks.plain import decode
-from svmkit.checks.spec import Spec
+from svmkit.model.outcome import RAISED, Outcome, Runner
+from svmkit.model.plain import decode
+from svmkit.model.spec import Spec
 
 
 def sketch(outcome: Outcome) -> Any:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.call import RAISED
-from svmkit.checks.plain import plain
-from svmkit.checks.show import MAX_SHOWN, show
 from svmkit.checks.student import Failure, Student, fail
+from svmkit.model.outcome import RAISED
+from svmkit.model.plain import plain
+from svmkit.model.show import MAX_SHOWN, show
 
 TOLERANCE = 1e-8
 

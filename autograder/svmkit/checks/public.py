@@ -3,11 +3,11 @@
 from dataclasses import replace
 from types import ModuleType
 
-from svmkit.checks.call import BLANK, Runner
 from svmkit.checks.check import CHANGED_ARGUMENT, Check, run_checks
 from svmkit.checks.diagnosis import diagnose
-from svmkit.checks.result import CheckResult, QuestionResult
-from svmkit.checks.spec import Question, Spec
+from svmkit.model.outcome import BLANK, Runner
+from svmkit.model.result import CheckResult, QuestionResult
+from svmkit.model.spec import Question, Spec
 
 
 def checks_in(module: ModuleType) -> list[Check]:

@@ -9,10 +9,10 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from svmkit.checks.call import BLANK, Outcome, Runner
-from svmkit.checks.plain import StandIn
-from svmkit.checks.show import show
-from svmkit.checks.spec import NUMERIC_FORMS, Spec
+from svmkit.model.outcome import BLANK, Outcome, Runner
+from svmkit.model.plain import StandIn
+from svmkit.model.show import show
+from svmkit.model.spec import NUMERIC_FORMS, Spec
 
 
 @dataclass

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 
 import yaml
 
-from svmkit.checks.show import clean
 from svmkit.classroom.listing import Item
-from svmkit.errors import CourseError
-from svmkit.loader.files import is_read
+from svmkit.model.errors import CourseError
+from svmkit.model.show import clean
+from svmkit.submission.upload import is_read
 
 _CANVAS = re.compile(
     r"(?:(?P<name>[^/]*?)_)??(?P<late>(?i:late)_)?(?P<id>\d+)_"

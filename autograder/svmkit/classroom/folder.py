@@ -1,14 +1,15 @@
 """The --out folder. svmkit removes from it only files that it wrote itself."""
 
 import contextlib
-import fcntl
 import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from svmkit.cache import write_whole
-from svmkit.errors import CourseError
+import filelock
+
+from svmkit.model.errors import CourseError
+from svmkit.model.storage import write_whole
 
 FORMAT = 1
 _OURS = ("grades.csv", "gradebook.csv", "import.csv", "report.html", "students")
@@ -32,11 +33,11 @@ class OutFolder:
                 "Choose another --out folder."
             )
         self.state.mkdir(0o700, parents=True, exist_ok=True)
-        with (self.state / "lock").open("w") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise CourseError(f"Another svmkit is grading into {self.path}.") from None
+        try:
+            lock = filelock.FileLock(self.state / "lock").acquire(blocking=False)
+        except filelock.Timeout:
+            raise CourseError(f"Another svmkit is grading into {self.path}.") from None
+        with lock:
             if not self.record.exists():
                 self.keep_scores({})
             record = json.loads(self.record.read_bytes())

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import charset_normalizer
 
-from svmkit.checks.show import clean
 from svmkit.classroom.download import Person
 from svmkit.classroom.sheets import csv_bytes
-from svmkit.errors import CourseError
+from svmkit.model.errors import CourseError
+from svmkit.model.show import clean
 
 MAX_SIZE = 50 * 2**20
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from svmkit.errors import CourseError
-from svmkit.loader.files import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
+from svmkit.model.errors import CourseError
+from svmkit.submission.upload import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
 
 MAX_CLASS_FILES = 500_000
 

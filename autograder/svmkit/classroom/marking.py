@@ -7,19 +7,19 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from svmkit.cache import write_whole
-from svmkit.checks.result import Result
-from svmkit.checks.show import clean
-from svmkit.checks.text import status, summary, to_explain
 from svmkit.classroom.download import Submission
 from svmkit.classroom.folder import OutFolder
-from svmkit.course.prepare import cache_name, open_assignment
-from svmkit.errors import GraderFault
-from svmkit.grade import grade
-from svmkit.gradescope import NOT_YOUR_FAULT, results_json, ungraded_json
-from svmkit.loader.files import DAMAGED, MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
-from svmkit.pages import render
+from svmkit.grading.grade import grade
+from svmkit.grading.prepare import cache_name, open_key
+from svmkit.model.errors import GraderFault
+from svmkit.model.result import Result
+from svmkit.model.show import clean
+from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox
+from svmkit.submission.upload import DAMAGED, MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
+from svmkit.views.pages import render
+from svmkit.views.results_json import NOT_YOUR_FAULT, results_json, ungraded_json
+from svmkit.views.text import status, summary, to_explain
 
 
 @dataclass
@@ -39,7 +39,7 @@ class Marker:
     def __init__(self, folder: Path, out: OutFolder, modes: list[str]) -> None:
         self.out, self.modes = out, modes
         self.sandbox: Sandbox | None = None
-        self.assignment = open_assignment(folder)
+        self.key = open_key(folder)
 
     def __call__(self, submission: Submission) -> Mark:
         try:
@@ -69,7 +69,7 @@ class Marker:
     def _grade(self, upload: list[tuple[str, str]]) -> Result:
         self.sandbox = self.sandbox or Sandbox(self.modes)
         try:
-            return grade(self.assignment, upload, self.sandbox)
+            return grade(self.key, upload, self.sandbox)
         except GraderFault:
             sandbox, self.sandbox = self.sandbox, None  # the next student gets a new one
             with contextlib.suppress(OSError):
@@ -79,7 +79,9 @@ class Marker:
     def _stage(self, submission: Submission, staging: Path) -> tuple[list[tuple[str, str]], str]:
         """Copy the files under names of our own, and no further than the loader would read."""
         upload, total = [], 0
-        digest = hashlib.sha256(f"{cache_name(self.assignment)} {self.modes == ['none']}".encode())
+        digest = hashlib.sha256(
+            f"{cache_name(self.key.assignment)} {self.modes == ['none']}".encode()
+        )
         for number, item in enumerate(submission.files[: MAX_FILES + 1]):
             path, size = staging / str(number), 0
             with path.open("wb") as copy:
@@ -95,7 +97,7 @@ class Marker:
         return upload, digest.hexdigest()[:32]
 
     def _write(self, submission: Submission, result: Result | None) -> None:
-        assignment = self.assignment
+        assignment = self.key.assignment
         results = (
             results_json(result, assignment.settings.show_hidden) if result else ungraded_json()
         )
@@ -104,7 +106,7 @@ class Marker:
             folder = self.out.students / person.label
             page = render(
                 "feedback.html",
-                spec=assignment.spec,
+                spec=self.key.spec,
                 name=person.name,
                 result=result,
                 apology=NOT_YOUR_FAULT,

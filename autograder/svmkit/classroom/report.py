@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from svmkit.checks.show import count
-from svmkit.checks.spec import Spec
 from svmkit.classroom.download import Download, Person
 from svmkit.classroom.gradebook import Filled
 from svmkit.classroom.marking import Mark
 from svmkit.classroom.sheets import csv_bytes
-from svmkit.pages import render
+from svmkit.model.show import count
+from svmkit.model.spec import Spec
+from svmkit.views.pages import render
 
 BINS = 10
 

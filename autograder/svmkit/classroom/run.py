@@ -4,7 +4,6 @@ import functools
 from dataclasses import replace
 from pathlib import Path
 
-from svmkit.cache import write_whole
 from svmkit.classroom.download import Person, recognise
 from svmkit.classroom.folder import OutFolder
 from svmkit.classroom.gradebook import Gradebook, new_gradebook
@@ -12,11 +11,12 @@ from svmkit.classroom.listing import list_items
 from svmkit.classroom.marking import Marker
 from svmkit.classroom.report import GradedClass, Row, grades_csv, report_html
 from svmkit.course.folders import is_bundled
-from svmkit.course.prepare import open_assignment
-from svmkit.errors import CourseError
-from svmkit.parallel import cores, spread
-from svmkit.progress import progress
+from svmkit.grading.parallel import cores, spread
+from svmkit.grading.prepare import open_key
+from svmkit.model.errors import CourseError
+from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox
+from svmkit.views.progress import progress
 
 
 def grade_class(
@@ -37,7 +37,7 @@ def grade_class(
         people = [person for s in download.submissions.values() for person in s.people]
         if gradebook and set(gradebook.match(people, download.system)) == {None}:
             raise CourseError(f"None of the students in {submissions} is in {gradebook_path}.")
-        spec = open_assignment(folder).spec
+        spec = open_key(folder).spec
         sandbox.prove()
     with out.claim() as before:
         gone = sorted(before.keys() - set(map(_key, people)))

@@ -1,36 +1,29 @@
-"""One assignment, ready to grade with."""
+"""One assignment, as its folder describes it."""
 
 import ast
 import functools
 import hashlib
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from svmkit.checks.call import Outcome
 from svmkit.checks.check import Check
 from svmkit.checks.public import checks_in, public_checks
-from svmkit.checks.spec import Spec
-from svmkit.checks.stored import recall
-from svmkit.checks.student import Student
 from svmkit.course.entries import Entry, read_entries
 from svmkit.course.files import Files
 from svmkit.course.settings import read_settings
-from svmkit.errors import CourseError
-from svmkit.loader import Program, load_text
-from svmkit.loader.files import Cell
-from svmkit.loader.runtime import Loaded
-from svmkit.loader.statements import IMPORTS, statements
+from svmkit.model.errors import CourseError
+from svmkit.model.spec import Spec
+from svmkit.submission.choose import load_text
+from svmkit.submission.program import Program
+from svmkit.submission.statements import IMPORTS, statements
+from svmkit.submission.upload import Cell
 
 
 class Assignment:
-    """What the files say. `prepare.open_assignment` adds what takes time to work out."""
+    """What the files say. What takes time to work out is in its `AnswerKey`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name, self.files = folder, folder.name, Files(folder)
         self.settings = read_settings(folder / "assignment.toml")
-        self.seed = self.settings.seed
         self.spec = Spec(self.name, self.settings.title, self._version(), self.settings.questions)
         public, hidden = self.files.run("public_checks", "hidden_checks")
         self.public, self.hidden = public_checks(public, self.spec), checks_in(hidden)
@@ -41,8 +34,6 @@ class Assignment:
                 f"{folder / 'assignment.toml'}: waive names {min(unknown)}, not a hidden check. "
                 f"They are: {', '.join(check.name for check in self.hidden)}."
             )
-        self.provided: dict[str, str] = {}  # the handout's modules that graded functions may use
-        self.known: dict[str, str] = {}  # see checks/stored.py
 
     def _version(self) -> str:
         texts = [(name, self.files.text(name)) for name in sorted(self.files.paths)]
@@ -69,7 +60,8 @@ class Assignment:
     @functools.cached_property
     def reference(self) -> Program:
         master = self.files.master
-        program = self.load(self.files.text(master), master)
+        handout = {name: self.files.text(name) for name in self.files.for_students(master)}
+        program = load_text(master, self.files.text(master), self.spec, handout)
         for name in self.spec.question_of:
             if not any(name in step.binds for step in program.steps):
                 self.files.tree(master)  # a syntax error is the likelier cause
@@ -77,6 +69,12 @@ class Assignment:
                     f"{self.folder / master}: {name}, in assignment.toml, is missing."
                 )
         return program
+
+    @functools.cached_property
+    def provided(self) -> dict[str, str]:
+        """The handout's modules that graded functions may use."""
+        files = {step.file for step in self.reference.steps} - {self.files.master}
+        return {name: self.files.text(name) for name in sorted(files)}
 
     @functools.cached_property
     def reference_text(self) -> str:
@@ -121,40 +119,3 @@ class Assignment:
 
     def load_entry(self, entry: Entry, spec: Spec | None = None) -> Program:
         return self.load(entry.put_into(self.reference_text, self.reference), spec=spec)
-
-    def extras(self, check: Check) -> dict[str, Any]:
-        """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""
-        extras: dict[str, Any] = {}
-        if "rng" in check.wants:
-            digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
-            extras["rng"] = np.random.default_rng(int.from_bytes(digest, "big"))
-        if "reference" in check.wants:
-            extras["reference"] = Student(self._reference_runner, self.spec)
-        return extras
-
-    @functools.cached_property
-    def _reference_runner(self) -> "_Reference":
-        return _Reference(self)
-
-
-class _Reference:
-    """A `Runner` for the reference solution, which remembers what it returned."""
-
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment = assignment
-
-    @functools.cached_property
-    def _loaded(self) -> Loaded:
-        return Loaded(self.assignment.reference, self.assignment.spec.functions)
-
-    def call(self, name: str, args: Any) -> Outcome:
-        return Outcome(recall(name, args, lambda: self._value(name, args)))
-
-    def _value(self, name: str, args: Any) -> Any:
-        outcome = self._loaded.call(name, args)
-        if outcome.problem:
-            raise RuntimeError(f"the reference's {name} failed: {outcome.message}")
-        return outcome.value
-
-    def uses(self, name: str) -> set[str]:
-        return set()

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from svmkit.course.files import Files
-from svmkit.loader import Program
+from svmkit.submission.program import Program
 
 
 @dataclass

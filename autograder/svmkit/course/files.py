@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from svmkit.errors import CourseError
+from svmkit.model.errors import CourseError
 
 SECRET = ("hidden_checks.py", "mistakes.py", "alternatives.py")
 

@@ -1,12 +1,9 @@
-"""Find the course, and copy it for an instructor."""
+"""Find the course and its assignments."""
 
-import re
-import secrets
-import shutil
 import stat
 from pathlib import Path
 
-from svmkit.errors import CourseError
+from svmkit.model.errors import CourseError
 
 ENGINE = Path(__file__).parents[1]
 
@@ -46,18 +43,3 @@ def assignment_folders(name: str | None) -> list[Path]:
         known = ", ".join(folder.name for folder in folders)
         raise CourseError(f"There is no assignment {name!r} in {solutions}. It has: {known}.")
     return [solutions / name]
-
-
-def copy_course(target: Path) -> None:
-    """Copy the bundled course, with a fresh secret seed in each assignment."""
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise CourseError(f"{target} already exists and is not an empty folder.")
-    for part in ("solutions", "datasets"):
-        ignore = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(
-            bundled_course() / part, target / part, ignore=ignore, copy_function=shutil.copyfile
-        )
-    for settings in target.glob("solutions/*/assignment.toml"):
-        seed = f'seed = "{secrets.token_hex(16)}"'
-        text = re.sub(r'(?m)^seed = ".*"', seed, settings.read_text("utf-8"))
-        settings.write_text(text, "utf-8")

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from svmkit.cache import cache_folder
-from svmkit.errors import GraderFault
+from svmkit.model.errors import GraderFault
+from svmkit.model.storage import cache_folder
 from svmkit.sandbox import wire
 from svmkit.sandbox.limits import MB
 from svmkit.sandbox.watch import Child, Stopped

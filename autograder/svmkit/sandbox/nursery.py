@@ -18,7 +18,7 @@ from typing import Any
 import numpy.ma  # numpy imports these on first use, which would be in every child
 import numpy.random  # noqa: F401
 
-from svmkit.sandbox import child, wire
+from svmkit.sandbox import wire, worker
 from svmkit.sandbox.confine import Confinement
 
 # Imported here when a submission first asks for them: once for a class, and not on its time.
@@ -86,7 +86,7 @@ def _start(request: dict[str, Any], control: socket.socket, confinement: Confine
             gc.enable()
             control.close()
             os.dup2(1, 2)
-            child.serve(request["task"], fds[0], confinement)
+            worker.serve(request["task"], fds[0], confinement)
         finally:
             os._exit(1)
     os.close(fds[0])

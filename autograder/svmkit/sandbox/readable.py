@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from svmkit.loader.libraries import PERMITTED, SUPPORT
+from svmkit.submission.libraries import PERMITTED, SUPPORT
 
 STANDARD_LIBRARY = Path(os.__file__).parent
 

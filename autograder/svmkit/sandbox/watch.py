@@ -13,7 +13,7 @@ from typing import Any
 
 import psutil
 
-from svmkit.errors import GraderFault
+from svmkit.model.errors import GraderFault
 from svmkit.sandbox import wire
 from svmkit.sandbox.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
 

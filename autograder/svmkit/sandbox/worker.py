@@ -1,150 +1,82 @@
-"""Student code as a `Runner`, and the loader as a function, both in children of the nursery."""
+"""What a child of the nursery does: parse uploads, try its confinement, or run student code."""
 
-import dataclasses
-import time
-from collections.abc import Mapping, Sequence
+import functools
+import os
+import random
+import sys
+import threading
+from collections.abc import Callable
+from importlib.machinery import PathFinder
 from typing import Any
 
-from svmkit.checks.call import BLANK, LIMIT, PROBLEMS, Outcome
-from svmkit.checks.plain import NotPlain, decode, encode, plain
-from svmkit.checks.spec import Spec
-from svmkit.errors import GraderFault
-from svmkit.loader.choose import refuse
-from svmkit.loader.program import Program
+import numpy as np
+
+from svmkit.model.plain import decode, encode
+from svmkit.model.spec import Spec
 from svmkit.sandbox import wire
-from svmkit.sandbox.client import Sandbox
-from svmkit.sandbox.limits import LOADER_SECONDS, MB
-from svmkit.sandbox.watch import GARBLED, Child, OutOfTime, Stopped
+from svmkit.sandbox.confine import Confinement, die_with_parent, limit_memory
+from svmkit.sandbox.limits import LOADER_MEMORY, MAX_MEMORY, MAX_OPEN_FILES, MB
+from svmkit.sandbox.probe import holes
+from svmkit.submission.choose import load
+from svmkit.submission.libraries import is_library
+from svmkit.submission.program import Program
+from svmkit.submission.runtime import Loaded, substitutes
 
-Reply = bytes | Outcome  # what a worker sent, or why it sent nothing
 
-
-def load_apart(
-    sandbox: Sandbox, paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]
-) -> Program:
-    """`loader.load`, in a process that an upload can exhaust without harm."""
-    outline = dataclasses.asdict(Spec(spec.name, spec.title, spec.version, spec.questions))
-    request = {"paths": paths, "spec": outline, "provided": provided}
+def serve(task: str, fd: int, confinement: Confinement) -> None:
+    """Say "ready", or why not, before anything of the student's is read. Then do `task`."""
+    receive = functools.partial(wire.receive, open(fd, "rb", closefd=False).read)  # noqa: SIM115
+    send = functools.partial(wire.send, fd)
     try:
-        reply = sandbox.loader().ask(request, LOADER_SECONDS, limit=32 * MB)
-    except Stopped:
-        reply = {}
-    if "fault" in reply:
-        raise GraderFault(f"the loader failed: {reply['fault']}")
-    if not reply:
-        return refuse(spec, "The upload is too large or too deeply nested to read.")
-    return Program.from_json(reply)
+        die_with_parent()
+        limit_memory(LOADER_MEMORY if task == "load" else MAX_MEMORY)
+        if task != "load":
+            confinement.apply()
+            for other in set(range(3, MAX_OPEN_FILES)) - {fd}:  # such as Landlock's rules
+                os.closerange(other, other + 1)
+    except Exception as error:
+        send(f"{type(error).__name__}: {error}")
+        return
+    send("ready")
+    if task == "load":
+        while True:
+            send(_load(receive()))
+    elif task == "probe":
+        send(holes(**receive()))
+    else:
+        _work(receive, send)
 
 
-class Budget:
-    """The time that each graded name has left, and those that have none."""
-
-    def __init__(self, spec: Spec, share: float = 1) -> None:
-        self.left = {name: share * spec.seconds(name) for name in spec.question_of}
-        self.stopped: set[str] = set()
-
-
-class Worker:
-    """Runs a program in a child, and starts another whenever that one is lost or soiled."""
-
-    def __init__(
-        self,
-        sandbox: Sandbox,
-        program: Program,
-        spec: Spec,
-        budget: Budget,
-        reference: Program | None = None,
-    ) -> None:
-        self.sandbox, self.program, self.spec, self.budget = sandbox, program, spec, budget
-        self.reference, self.uses = reference, program.uses
-        self._child: Child | None = None
-        self._name = ""
-
-    def __enter__(self) -> "Worker":
-        return self
-
-    def __exit__(self, *details: object) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.close()
-
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        return self.read(name, args, self.exchange(name, request(name, args)))
-
-    def exchange(self, name: str, request: bytes) -> Reply:
-        """The first half of a call. `read` the reply, unless it is known to be sound."""
-        if name not in self.program.plans:
-            return Outcome(problem=BLANK, message="Not started: nothing could be graded.")
-        stopped = self.budget.stopped
-        if stopped and (hung := self.spec.held_up_by(name, self.uses(name), stopped)):
-            return Outcome.not_run(hung)
-        if (
-            self._child
-            and self._name in self.spec.functions
-            and name != self._name
-            and not self._child.is_clean()
-        ):
-            self.__exit__()
-        child = self._child = self._child or self._start()
-        self._name, before = name, child.spent
-        try:
-            return child.exchange(request, self.budget.left[name])
-        except OutOfTime:
-            stopped.add(name)
-            message = (
-                f"{name} ran out of time: it has {self.spec.seconds(name):g} s for all its checks. "
-                "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
-            )
-            return Outcome(problem=LIMIT, message=message)
-        except Stopped as stop:
-            return Outcome(problem=LIMIT, message=str(stop))
-        finally:
-            self.budget.left[name] -= child.spent - before
-
-    def read(self, name: str, args: Sequence[Any], reply: Reply) -> Outcome:
-        before = time.thread_time()
-        outcome = reply if isinstance(reply, Outcome) else read_outcome(reply, args)
-        # The judge's own time counts too, or huge replies could keep it reading for ever.
-        self.budget.left[name] -= time.thread_time() - before
-        if outcome.problem == LIMIT:
-            self.__exit__()
-        return outcome
-
-    def _start(self) -> Child:
-        imports = self.program.imports + (self.reference.imports if self.reference else [])
-        child = self.sandbox.child("work", imports)
-        child.await_ready(
-            {
-                "program": self.program.to_json(),
-                "functions": self.spec.functions,
-                "reference": self.reference and self.reference.to_json(),
-            }
-        )
-        return child
-
-
-def request(name: str, args: Sequence[Any]) -> bytes:
-    return wire.pack([name, encode(args)])
-
-
-def read_outcome(reply: bytes, args: Sequence[Any]) -> Outcome:
-    """A worker's reply, believed no further than its types. Student code may have written it."""
+def _load(request: dict[str, Any]) -> dict[str, Any]:
     try:
-        outcome = Outcome(**decode(wire.unpack(reply)))
-        outcome.value = plain(outcome.value)
-        texts = [outcome.message, outcome.error, outcome.printed, *outcome.variables]
-        is_sound = (
-            outcome.problem in PROBLEMS
-            and all(isinstance(text, str) for text in texts)
-            and all(
-                isinstance(v, list) for v in (outcome.changed, outcome.received, outcome.variables)
-            )
-            and all(isinstance(received, dict) for received in outcome.received)
-            and all(type(at) is int and 0 <= at < len(args) for at in outcome.changed)
-        )
-    except (TypeError, ValueError, LookupError, ArithmeticError, NotPlain):
-        is_sound = False
-    if not is_sound:
-        return Outcome(problem=LIMIT, message=GARBLED)
-    outcome.changed = sorted(set(outcome.changed))
-    return outcome
+        program = load(request["paths"], Spec.from_json(request["spec"]), request["provided"])
+    except (MemoryError, RecursionError):
+        return {}
+    except Exception as error:
+        return {"fault": f"{type(error).__name__}: {error}"}
+    return program.to_json()
+
+
+class _PermittedOnly(PathFinder):
+    """Other packages cannot be read. They must seem absent, for libraries that try them."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
+        return super().find_spec(name, path, target) if is_library(name) or name[0] == "_" else None
+
+
+def _work(receive: Callable[[], Any], send: Callable[[Any], None]) -> None:
+    sys.meta_path[sys.meta_path.index(PathFinder)] = _PermittedOnly
+    random.seed(0)
+    np.random.seed(0)
+    sys.setrecursionlimit(3_000)  # as in a notebook
+    threading.stack_size(2 * MB)
+    request = receive()
+    functions, program = request["functions"], Program.from_json(request["program"])
+    reference = request["reference"] and Program.from_json(request["reference"])
+    student = Loaded(program, functions, substitutes(reference, functions))
+    send("ready")
+    while True:
+        name, args = receive()
+        outcome = vars(student.call(name, decode(args, trusted=True)))
+        send(encode({key: item for key, item in outcome.items() if key == "value" or item}))

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from svmkit.checks.text import question_text
+from svmkit.views.text import question_text
 from svmkit.local import KIT, assignment, open_file
 
 os.environ["MPLBACKEND"] = "Agg"  # so that plt.show() opens no window to wait for

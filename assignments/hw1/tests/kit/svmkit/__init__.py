@@ -1,1 +1,0 @@
-"""Autograded homework, and the grader that runs it."""

@@ -1,0 +1,35 @@
+"""Verify an assignment, and write its zips."""
+
+from pathlib import Path
+
+import nbformat
+
+from svmkit.authoring.archive import zipped
+from svmkit.authoring.autograder_zip import autograder_files
+from svmkit.authoring.notebook import solved_notebook
+from svmkit.authoring.student_zip import student_files
+from svmkit.authoring.verify.run import verified
+from svmkit.grading.key import AnswerKey
+from svmkit.model.errors import CourseError
+from svmkit.model.storage import write_whole
+
+
+def build(key: AnswerKey, out: Path) -> list[str]:
+    """Write into `out`, and return the warnings. Nothing is written if grading would be unfair."""
+    student = {f"{key.assignment.name}/{n}": data for n, data in student_files(key).items()}
+    found = verified(key)
+    if found.unfair:
+        raise CourseError(f"{key.assignment.folder}: {found.unfair[0]}")
+    write_whole(out / "autograder.zip", zipped(autograder_files(key)))
+    write_whole(out / "student.zip", zipped(student))
+    write_whole(out / f"{key.assignment.name}-solved.ipynb", nbformat.writes(solved_notebook(key)))
+    return found.weak
+
+
+def report(key: AnswerKey, out: Path) -> str:
+    return (
+        f"{key.assignment.name}, version {key.spec.version}, {key.spec.points:g} points\n"
+        f"  Give to students:      {out / 'student.zip'}\n"
+        f"  Upload to Gradescope:  {out / 'autograder.zip'}\n"
+        f"  For the staff only:    {out / f'{key.assignment.name}-solved.ipynb'}"
+    )

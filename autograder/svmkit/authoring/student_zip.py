@@ -1,0 +1,70 @@
+"""The files of student.zip."""
+
+import dataclasses
+import json
+import zipfile
+from pathlib import Path
+
+import nbformat
+
+from svmkit.authoring.archive import zipped
+from svmkit.authoring.notebook import otter_requirement, student_notebook, student_script
+from svmkit.course.folders import ENGINE
+from svmkit.grading.key import AnswerKey
+from svmkit.model.errors import CourseError
+from svmkit.views.pages import render
+
+_SHIPPED = (
+    "model/*.py",
+    "submission/*.py",
+    "checks/*.py",
+    "views/__init__.py",
+    "views/text.py",
+    "local/*.py",
+)
+
+
+def student_files(key: AnswerKey) -> dict[str, str | bytes]:
+    spec, files, name = key.spec, key.assignment.files, key.assignment.name
+    facts = {"spec": dataclasses.asdict(spec), "provided": key.provided}
+    checks = ["public_checks.py", *files.for_students("public_checks.py")]
+    return {
+        f"{name}.ipynb": nbformat.writes(student_notebook(key)) + "\n",
+        f"{name}.py": student_script(key),
+        "README.md": render("student_readme.md", spec=spec),
+        "requirements.txt": render("student_requirements.txt", otter=otter_requirement()),
+        **{file: files.text(file) for file in files.for_students(files.master)},
+        **_data(key),
+        **{
+            f"tests/q{q.number}.py": render("otter_test.py", number=q.number)
+            for q in spec.questions
+        },
+        "tests/kit/assignment.json": json.dumps(facts, separators=(",", ":")) + "\n",
+        "tests/kit/test_public.py": render("test_public.py"),
+        **{f"tests/kit/{file}": files.text(file) for file in checks},
+        "tests/kit/svmkit.py": render("svmkit.py"),
+        "tests/kit/svmkit.zip": _engine(),
+    }
+
+
+def _engine() -> bytes:
+    """Not compressed, so that it is the same under every version of zlib."""
+    paths = [path for pattern in _SHIPPED for path in ENGINE.glob(pattern)]
+    files = {path.relative_to(ENGINE).as_posix(): path.read_bytes() for path in paths}
+    return zipped(files, zipfile.ZIP_STORED)
+
+
+def _data(key: AnswerKey) -> dict[str, bytes]:
+    datasets: Path = key.assignment.folder.parents[1] / "datasets"
+    names = (
+        ["loaders.py", "README.md", *key.assignment.settings.data]
+        if key.assignment.settings.data
+        else []
+    )
+    for name in names:
+        if not (datasets / name).is_file():
+            raise CourseError(
+                f"{key.assignment.folder / 'assignment.toml'}: {datasets / name} is missing."
+            )
+    files = {f"data/{name}": (datasets / name).read_bytes() for name in names}
+    return files | ({"data/__init__.py": b""} if files else {})

@@ -1,1 +1,0 @@
-"""Derive student.zip and autograder.zip from an assignment's folder."""

@@ -1,0 +1,79 @@
+"""The one result type. The terminal, JSON, HTML and CSV are all views of it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from svmkit.model.outcome import BLANK, LIMIT
+
+
+@dataclass
+class CheckResult:
+    name: str
+    title: str
+    passed: bool = True
+    output: str = ""
+    hint: str = ""
+    mistake: str = ""
+    problem: str = ""  # one of call.PROBLEMS
+    function: str = ""  # the graded name that the check used last
+    points: float = 0
+
+    @property
+    def score(self) -> float:
+        return self.points if self.passed else 0
+
+
+@dataclass
+class QuestionResult:
+    number: int
+    title: str
+    public: list[CheckResult] = field(default_factory=list)
+    hidden: list[CheckResult] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        return round(sum(check.points for check in self.hidden), 2)
+
+    @property
+    def score(self) -> float:
+        return round(sum(check.score for check in self.hidden), 2)
+
+    @property
+    def started(self) -> bool:
+        return any(check.problem != BLANK for check in self.public)
+
+    @property
+    def mistakes(self) -> dict[str, str]:
+        """The hint of each mistake that was recognised, by its id."""
+        return {c.mistake: c.hint for c in self.public + self.hidden if c.mistake}
+
+    @property
+    def hit_limit(self) -> bool:
+        return any(check.problem == LIMIT for check in self.public + self.hidden)
+
+
+@dataclass
+class Result:
+    assignment: str
+    version: str
+    questions: list[QuestionResult]
+    file: str = ""  # empty when nothing could be graded
+    notes: list[str] = field(default_factory=list)
+    ambiguous: bool = False  # another file could have been meant
+    code: str = ""
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        def question(q: dict[str, Any]) -> QuestionResult:
+            public, hidden = ([CheckResult(**c) for c in q[kind]] for kind in ("public", "hidden"))
+            return QuestionResult(q["number"], q["title"], public, hidden)
+
+        return cls(**{**data, "questions": [question(q) for q in data["questions"]]})
+
+    @property
+    def points(self) -> float:
+        return round(sum(question.points for question in self.questions), 2)
+
+    @property
+    def score(self) -> float:
+        return round(sum(question.score for question in self.questions), 2)

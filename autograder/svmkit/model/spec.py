@@ -1,0 +1,60 @@
+"""The public facts about an assignment: what is asked, and what the hints are."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+ANSWER_SECONDS = 0.3
+NUMERIC_FORMS = {
+    "number": "a number",
+    "fraction": "a number from 0 to 1",
+    "count": "a whole number",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    number: int
+    title: str
+    points: float
+    seconds: float  # for each function, over all its calls
+    functions: list[str]
+    answers: dict[str, str]  # variable -> its choices ("abcd"), or one of NUMERIC_FORMS
+    supplied: bool
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.functions, *self.answers]
+
+
+@dataclass
+class Spec:
+    name: str
+    title: str
+    version: str
+    questions: list[Question]
+    parameters: dict[str, list[str]] = field(default_factory=dict)  # by function
+    hints: dict[str, str] = field(default_factory=dict)  # by mistake
+    probes: dict[str, Any] = field(default_factory=dict)  # by function; see diagnosis.py
+
+    def __post_init__(self) -> None:
+        self.question_of = {name: q for q in self.questions for name in q.names}
+        self.functions = [name for q in self.questions for name in q.functions]
+        self.answers = {name: form for q in self.questions for name, form in q.answers.items()}
+        self.graded = [q for q in self.questions if not q.supplied]
+        self.points = sum(q.points for q in self.graded)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Spec":
+        return cls(**{**data, "questions": [Question(**q) for q in data["questions"]]})
+
+    def seconds(self, name: str) -> float:
+        return ANSWER_SECONDS if name in self.answers else self.question_of[name].seconds
+
+    def held_up_by(self, name: str, uses: set[str], stopped: set[str]) -> str:
+        """The stopped function that a call of `name` would only wait for again, or ""."""
+        return min(({name} | self.earlier(name, uses)) & stopped, default="")
+
+    def earlier(self, name: str, others: set[str]) -> set[str]:
+        """Those of `others` that belong to a question before `name`'s."""
+        number = self.question_of[name].number
+        return {other for other in others if self.question_of[other].number < number}

@@ -1,0 +1,1 @@
+"""A result as text, as results.json and as HTML."""

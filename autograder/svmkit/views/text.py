@@ -1,0 +1,62 @@
+"""A result as plain text."""
+
+import textwrap
+
+from svmkit.model.result import CheckResult, QuestionResult, Result
+
+
+def summary(result: Result) -> str:
+    """What a student may see at once. Nothing in it depends on a hidden check."""
+    graded = f"graded {result.file}" if result.file else "nothing could be graded"
+    lines = [f"{result.assignment} (version {result.version}): {graded}", *result.notes]
+    if blank := [str(q.number) for q in result.questions if not q.started]:
+        lines.append(f"Not started: question{'s' * (len(blank) > 1)} {', '.join(blank)}.")
+    public = [check for question in result.questions for check in question.public]
+    lines.append(f"Public checks passed: {sum(c.passed for c in public)} of {len(public)}.")
+    return "\n".join(lines)
+
+
+def details(check: CheckResult) -> str:
+    return "\n".join(filter(None, [check.output, check.hint and f"Hint: {check.hint}"]))
+
+
+def status(question: QuestionResult) -> str:
+    passed = sum(check.passed for check in question.public)
+    if not question.started:
+        return "not started"
+    return f"{passed} of {len(question.public)} public checks pass"
+
+
+def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
+    """The checks worth a line, each with whether its details add anything to the ones above."""
+    rows, said = [], set()
+    for check in question.public + question.hidden if question.started else []:
+        if not check.passed or check.output:
+            point = check.hint or (
+                check.output.rpartition("\n")[2] if check.problem else check.output
+            )
+            rows.append((check, (point, bool(check.points)) not in said))
+            said.add((point, bool(check.points)))  # a regrade needs the hidden input too
+    return rows
+
+
+def question_text(question: QuestionResult) -> str:
+    score = f"{question.score:g} of {question.points:g} points; " if question.hidden else ""
+    lines = [f"{f'Question {question.number}: {question.title}':<42} {score}{status(question)}"]
+    for check, is_new in to_explain(question):
+        points = f" [hidden, {check.score:g} of {check.points:g}]" if check.points else ""
+        lines.append(f"  {'✓' if check.passed else '✗'} {check.title}{points}")
+        if is_new:
+            lines.append(textwrap.indent(check.output, "    "))
+        if is_new and check.hint:
+            lines.append(textwrap.indent(textwrap.fill(f"Hint: {check.hint}", 92), "    "))
+    return "\n".join(lines)
+
+
+def result_text(result: Result) -> str:
+    blocks = [summary(result)]
+    if result.file:
+        blocks.append("\n".join(question_text(question) for question in result.questions))
+    if result.points:
+        blocks.append(f"Score: {result.score:g} of {result.points:g}")
+    return "\n\n".join(blocks)
