@@ -120,7 +120,7 @@ class Marker:
 def _concerns(result: Result) -> list[str]:
     if not result.file:
         return [f"Nothing to grade. {result.notes[0]}"]
-    concerns = [note for note in result.notes if result.ambiguous and "another version" in note]
+    concerns = list(result.looks)
     if limited := [str(q.number) for q in result.questions if q.hit_limit]:
         concerns.append(f"Hit a limit or crashed in question {', '.join(limited)}.")
     if not any(question.started for question in result.questions):

@@ -10,7 +10,7 @@ from svmkit.checks.public import PublicRun
 from svmkit.checks.stored import remembering
 from svmkit.grading.key import AnswerKey
 from svmkit.model.outcome import Runner
-from svmkit.model.result import CheckResult, QuestionResult, Result
+from svmkit.model.result import CheckResult, Excerpt, QuestionResult, Result
 from svmkit.model.spec import Question
 from svmkit.submission.program import Program
 from svmkit.submission.runtime import Loaded, substitutes
@@ -55,8 +55,17 @@ def judge(
             wrong |= public.diagnoses.keys()  # those that fail a public check by themselves
             _score(key, question)
     code = program.source(frozenset(key.provided))
+    theirs = [step for step in program.steps if step.file not in key.provided]
     return Result(
-        spec.name, spec.version, questions, program.file, program.notes, program.ambiguous, code
+        spec.name,
+        spec.version,
+        questions,
+        program.file,
+        program.notes,
+        program.ambiguous,
+        code,
+        [Excerpt(step.place, step.line, step.text) for step in theirs],
+        [note for note in program.notes if "another version" in note or "syntax error" in note],
     )
 
 

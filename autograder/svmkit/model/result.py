@@ -6,6 +6,27 @@ from typing import Any
 from svmkit.model.outcome import BLANK, LIMIT
 
 
+@dataclass(frozen=True)
+class Line:
+    """A place in the student's code that is worth a look."""
+
+    place: str  # the file, and in a notebook the cell
+    line: int
+    text: str
+    start: int = 0  # the columns to underline
+    end: int = 0
+    fix: str = ""  # the edit that was found, which only the staff may see
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """One top-level statement of the graded code."""
+
+    place: str
+    line: int  # its first
+    text: str
+
+
 @dataclass
 class CheckResult:
     name: str
@@ -17,6 +38,7 @@ class CheckResult:
     problem: str = ""  # one of call.PROBLEMS
     function: str = ""  # the graded name that the check used last
     points: float = 0
+    lines: list[Line] = field(default_factory=list)
 
     @property
     def score(self) -> float:
@@ -60,15 +82,22 @@ class Result:
     file: str = ""  # empty when nothing could be graded
     notes: list[str] = field(default_factory=list)
     ambiguous: bool = False  # another file could have been meant
-    code: str = ""
+    code: str = ""  # the graded code as one file
+    excerpts: list[Excerpt] = field(default_factory=list)  # the same, by cell and line
+    looks: list[str] = field(default_factory=list)  # why the staff should look at this program
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
+        def check(c: dict[str, Any]) -> CheckResult:
+            return CheckResult(**{**c, "lines": [Line(**line) for line in c["lines"]]})
+
         def question(q: dict[str, Any]) -> QuestionResult:
-            public, hidden = ([CheckResult(**c) for c in q[kind]] for kind in ("public", "hidden"))
+            public, hidden = ([check(c) for c in q[kind]] for kind in ("public", "hidden"))
             return QuestionResult(q["number"], q["title"], public, hidden)
 
-        return cls(**{**data, "questions": [question(q) for q in data["questions"]]})
+        questions = [question(q) for q in data["questions"]]
+        excerpts = [Excerpt(**excerpt) for excerpt in data["excerpts"]]
+        return cls(**{**data, "questions": questions, "excerpts": excerpts})
 
     @property
     def points(self) -> float:

@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from svmkit.views.text import question_text
 from svmkit.local import KIT, assignment, open_file
+from svmkit.views.text import question_text
 
 os.environ["MPLBACKEND"] = "Agg"  # so that plt.show() opens no window to wait for
 SPEC = assignment()[0]
