@@ -1,11 +1,15 @@
 """What the tests share, apart from fixtures."""
 
 import io
+import os
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+
+import nbclient
+import nbformat
 
 ROOT = Path(__file__).parents[1]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("solutions/*/assignment.toml"))
@@ -52,3 +56,31 @@ def example_course(course):
 
 def scores(result):
     return [question.score for question in result.questions]
+
+
+# Makes `import svmkit` fail unless it finds the student's own copy.
+NOT_INSTALLED = (
+    f"import sys; sys.path[:] = [p for p in sys.path if p != {str(ROOT / 'autograder')!r}]"
+)
+
+
+def run_notebook(path, saved=None, cwd=None):
+    """Run all, and return the text shown and the number of figures."""
+    notebook = saved or nbformat.read(path, 4)
+    nbformat.write(notebook, path)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(NOT_INSTALLED))
+    nbclient.execute(notebook, cwd=str(cwd or path.parent), timeout=200)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    text = "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
+    return text, sum("image/png" in output.get("data", {}) for output in outputs)
+
+
+def run_pytest(folder, *args):
+    command = [
+        sys.executable,
+        "-c",
+        f"{NOT_INSTALLED}; import pytest; sys.exit(pytest.main())",
+        *args,
+    ]
+    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, env=environment)

@@ -47,6 +47,7 @@ def inside(root, *command, wrapper=()):
         "PATH": "/usr/sbin:/usr/bin:/sbin:/bin",
         "HOME": "/root",
         "PIP_CERT": "/host.crt",
+        "SSL_CERT_FILE": "/host.crt",
     }
     subprocess.run(
         [*wrapper, "unshare", "-m", "sh", "-c", start, "-", *command], check=True, env=environment
@@ -78,9 +79,14 @@ def submit(root, kernel, text):
     write(root / "autograder/submission", {"hw1.py": text})
     no_chroot = ["setpriv", "--bounding-set=-sys_chroot"] * ("no chroot" in kernel)
     began = time.monotonic()
-    inside(root, *no_chroot, "/autograder/run_autograder", wrapper=KERNELS[kernel])
+    inside(
+        root, *no_chroot, "sh", "-c", "/autograder/run_autograder || true", wrapper=KERNELS[kernel]
+    )
     results = json.loads((root / "autograder/results/results.json").read_text())
-    print(f"\n{kernel}: {results['score']} points in {time.monotonic() - began:.1f} s", end="")
+    print(
+        f"\n{kernel}: {results.get('score', 'no')} points in {time.monotonic() - began:.1f} s",
+        end="",
+    )
     return results
 
 
@@ -97,4 +103,16 @@ def test_right_wrong_hanging_and_snooping(hw1, root, kernel):
     assert (
         submit(root, kernel, f"{right}def hinge_loss(*args):\n    while True: pass")["score"] == 94
     )
+    habits = (
+        "from tqdm.notebook import tqdm\nfrom multiprocessing.pool import ThreadPool\n%time 1\n"
+    )
+    habits += right.replace(
+        "    return best_C, scores",
+        '    list(tqdm(Cs)), ThreadPool().map(abs, Cs), f"{dict(C=1)["C"]}"\n    return best_C, scores',
+    )
+    assert submit(root, kernel, habits)["score"] == 100
+    saves = right.replace(
+        "    return best_C, s", "    np.savetxt('data/a', Cs)\n    return best_C, s"
+    )
+    assert submit(root, kernel, saves).get("score") == (None if "chroot" in kernel else 100)
     assert "reached []" in submit(root, kernel, SNOOP)["tests"][0]["output"]

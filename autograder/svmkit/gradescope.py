@@ -10,6 +10,7 @@ from typing import Any
 from svmkit.model.errors import GraderFault
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox, confining_modes
+from svmkit.submission.libraries import LAYERS
 
 
 def run(root: Path, course: Path, throwaway: bool) -> int:
@@ -17,15 +18,16 @@ def run(root: Path, course: Path, throwaway: bool) -> int:
 
     A `throwaway` machine, such as Gradescope's, has no files to protect outside `root`.
     """
-    results = None
+    results, for_student = None, ""
     try:
         with Sandbox(confining_modes() + ["user"] * throwaway) as sandbox:
             results = _grade(root, course, sandbox)
-    except Exception:
+    except Exception as error:
+        for_student = error.for_student if isinstance(error, GraderFault) else ""
         traceback.print_exc()  # Gradescope shows this to the staff alone
     from svmkit.views.results_json import ungraded_json
 
-    save(results or ungraded_json(), root / "results")
+    save(results or ungraded_json(for_student), root / "results")
     return int(not results)
 
 
@@ -45,7 +47,7 @@ def warm_up() -> None:
     """Fill the cache while the image is built: matplotlib's fonts, and a jail if one is needed."""
     with Sandbox(["none"]) as sandbox:
         sandbox.prove()
-        sandbox.child("work", ["matplotlib"]).close()
+        sandbox.worker(len(LAYERS)).close()
     with contextlib.suppress(GraderFault), Sandbox(confining_modes()) as sandbox:
         sandbox.prove()
 

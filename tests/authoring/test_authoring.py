@@ -242,3 +242,40 @@ def test_all_but_grading_works_without_the_linux_only_packages(folder, tmp_path)
     assert "Score: 10 of 10" in done.stdout
     assert (tmp_path / "svmkit-demo/graded/report.html").exists()
     assert "cannot be confined" in run("grade", "stats1", "svmkit-demo/examples/blank.py").stderr
+
+
+def test_every_file_counts_in_the_version_and_reaches_the_zip_that_needs_it(folder, tmp_path):
+    read = 'json.loads(Path(__file__).with_name("{}.json").read_text())'
+    edit(folder / HIDDEN, "(3, 4, 50)", read.format("sizes"))
+    edit(folder / PUBLIC, "[1.0, 2.0, 6.0]", read.format("three"))
+    for name in (HIDDEN, PUBLIC):
+        edit(folder / name, "from svmkit", "import json\nfrom pathlib import Path\nfrom svmkit")
+    write(folder, {"sizes.json": "[3, 4]", "three.json": "[1.0, 2.0, 6.0]"})
+    before = open_key(folder).spec.version
+    write(folder, {"sizes.json": "[3, 5]"})
+    assert open_key(folder).spec.version != before
+    build(open_key(folder), tmp_path / "out")
+    student = zipfile.ZipFile(tmp_path / "out/student.zip").namelist()
+    assert [name for name in student if "three" in name or "sizes" in name] == [
+        "stats1/tests/kit/three.json"
+    ]
+    zipfile.ZipFile(tmp_path / "out/autograder.zip").extractall(tmp_path / "source")
+    write(tmp_path, {"submission/a.py": RIGHT})
+    subprocess.run([sys.executable, "-I", tmp_path / "source/run_otter.py"], check=True)
+    assert json.loads((tmp_path / "results/results.json").read_text())["score"] == 10
+
+
+def test_a_stub_may_come_with_code_and_a_master_with_experiments(folder, graded, tmp_path):
+    edit(
+        folder / MASTER,
+        "    # BEGIN SOLUTION",
+        "    x = np.asarray(x) * SCALE[0]\n    # BEGIN SOLUTION",
+    )
+    edit(folder / MASTER, "import numpy as np", "import numpy as np\n\nSCALE = np.ones(1)")
+    edit(folder / MASTER, 'grader.check("q2")', "for _ in range(10**9):\n    variance(SCALE)")
+    key = open_key(folder)
+    assert build(key, tmp_path / "out") == []
+    script = student_files(key)["stats1.py"]
+    assert "SCALE = np.ones(1)" in script
+    assert "range" not in script
+    assert not graded(script, key).questions[0].started

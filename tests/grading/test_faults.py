@@ -22,7 +22,7 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import Outcome
 from svmkit.model.plain import decode, encode, plain
 from svmkit.sandbox.client import Sandbox, confining_modes
-from svmkit.sandbox.remote import read_outcome
+from svmkit.submission.session import read_outcome
 from svmkit.views.results_json import results_json
 from svmkit.views.text import result_text
 
@@ -142,7 +142,7 @@ def test_a_check_that_breaks_is_no_zero(sandbox, tmp_path):
 
 def test_a_failed_probe_tells_the_student_that_it_is_not_their_fault(stats1, tmp_path, monkeypatch):
     def ask(self, request, seconds, limit=0):
-        return "ready" if request is None else ["open a socket"]
+        return ["open a socket"]
 
     monkeypatch.setattr("svmkit.sandbox.watch.Child.ask", ask)
     write(tmp_path, {"submission/a.py": RIGHT})
@@ -185,7 +185,7 @@ JSON = st.recursive(
 @given(JSON, st.sampled_from(list(vars(Outcome()))))
 def test_any_reply_is_read_as_an_outcome_or_refused(data, key):
     for reply in (data, {"dict": [[key, data]]}):
-        outcome = read_outcome(json.dumps(reply).encode(), [0])
+        outcome = read_outcome(reply, [0])
         assert set(outcome.changed) <= {0}
         assert isinstance(outcome.message + "".join(outcome.variables), str)
         assert repr(plain(outcome.value)) == repr(outcome.value)
@@ -193,7 +193,7 @@ def test_any_reply_is_read_as_an_outcome_or_refused(data, key):
 
 def test_a_reply_cannot_hold_code():
     reply = {"dict": [["value", {"stand_in": ["f", "raise SystemExit", {"dict": []}]}]]}
-    assert "garbled" in read_outcome(json.dumps(reply).encode(), []).message
+    assert "garbled" in read_outcome(reply, []).message
 
 
 @given(arrays.arrays(st.sampled_from([bool, np.int64, float]), arrays.array_shapes(min_side=0)))
@@ -207,7 +207,7 @@ def test_an_array_crosses_the_line_unchanged(array):
     "trainer, named", [("train_svm(*data, [0.3, 0.1])", True), ("train(*data[:2], 1e-5)", False)]
 )
 def test_a_check_sees_whether_its_stand_in_was_called(graded, hw1, trainer, named):
-    text = hw1.assignment.reference_text.replace("def cross_val_score(", "def score(")
+    text = hw1.reference_text.replace("def cross_val_score(", "def score(")
     text += "def cross_val_score(train, *rest):\n"
     text += f"    return score(lambda *data: {trainer}, *rest)\n"
     question = graded(text, hw1).questions[7]
@@ -216,9 +216,17 @@ def test_a_check_sees_whether_its_stand_in_was_called(graded, hw1, trainer, name
 
 
 def test_a_changed_argument_costs_one_check(graded, hw1):
-    text = hw1.assignment.reference_text.replace(
+    text = hw1.reference_text.replace(
         "    g_b = -C", "    X[0, 0] += 1\n    X[0, 0] -= 1\n    w[:] = 0\n    g_b = -C"
     )
     question = graded(text, hw1).questions[2]
     assert [check.mistake for check in question.hidden if not check.passed] == ["changed_argument"]
     assert question.score == 13
+
+
+def test_a_function_that_cannot_write_is_not_graded(graded, monkeypatch):
+    monkeypatch.setattr("svmkit.sandbox.client.MAX_SCRATCH", 2**60)
+    fails = "def mean(x):\n    open('a', 'w')\n    raise OSError('0 written')\n"
+    with pytest.raises(GraderFault, match="is full"):
+        graded(fails)
+    assert scores(graded("def mean(x): return 0\n" + VARIANCE)) == [0, 5, 0]

@@ -1,7 +1,6 @@
 """Each assignment, from its built zips to a grade."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -9,10 +8,9 @@ import sys
 import zipfile
 from collections import Counter
 
-import nbclient
 import nbformat
 import pytest
-from support import ASSIGNMENTS, ROOT, scores
+from support import ASSIGNMENTS, ROOT, run_notebook, run_pytest, scores
 
 from svmkit.authoring.notebook import student_script
 from svmkit.authoring.samples import solution
@@ -20,11 +18,6 @@ from svmkit.grading.prepare import open_key
 from svmkit.views.text import summary
 
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
-
-# Makes `import svmkit` fail unless it finds the student's own copy.
-NOT_INSTALLED = (
-    f"import sys; sys.path[:] = [p for p in sys.path if p != {str(ROOT / 'autograder')!r}]"
-)
 
 
 def opened(name):
@@ -37,36 +30,15 @@ def contents(path):
 
 
 def same_but_for_a_solvers_last_digits(one, other):
-    """Whether two JSON texts agree. What a mistake returns can depend on scipy's version."""
+    """Whether two JSON texts agree. What a solver returns, and its work, depend on scipy's version."""
     ours, theirs = [], []
+    one, other = (re.sub(rb'"workload":{.*?},', b"", text) for text in (one, other))
     skeletons = (
         json.loads(one, parse_float=ours.append),
         json.loads(other, parse_float=theirs.append),
     )
     wanted = pytest.approx(list(map(float, theirs)), rel=1e-6, abs=1e-6)
     return skeletons[0] == skeletons[1] and list(map(float, ours)) == wanted
-
-
-def run_notebook(path, saved=None):
-    """Run all, and return the text shown and the number of figures."""
-    notebook = saved or nbformat.read(path, 4)
-    nbformat.write(notebook, path)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(NOT_INSTALLED))
-    nbclient.execute(notebook, cwd=str(path.parent), timeout=200)
-    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-    text = "\n".join(o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs)
-    return text, sum("image/png" in output.get("data", {}) for output in outputs)
-
-
-def run_pytest(folder, *args):
-    command = [
-        sys.executable,
-        "-c",
-        f"{NOT_INSTALLED}; import pytest; sys.exit(pytest.main())",
-        *args,
-    ]
-    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True, env=environment)
 
 
 @each_assignment
@@ -194,7 +166,7 @@ def test_the_notebook_pytest_and_the_grader_give_one_hint(hw1, graded, unzipped)
     shown, _ = run_notebook(folder / "hw1.ipynb", notebook)
     assert shown.count(hint) == 1
     assert "Fix question 3 first" in shown
-    assert re.search(r"Cell In\[\d+\], line 2, in hinge_loss\n +return &#x27;&lt;b&gt;", shown)
+    assert re.search(r"cell In\[\d+\], line 2, in hinge_loss\n +return &#x27;&lt;b&gt;", shown)
     assert "uses scikit-learn" in shown
     assert "kfold_split is no longer your function" in shown
 
@@ -211,7 +183,7 @@ def test_one_mistake_costs_once_also_in_a_helper_module_with_its_own_signature(h
         "def svm_objective(w, b, X, y, C):\n"
         "    return w @ w / 2 + C * sum(hinge_loss(list(w), b, labels=y, data=X, verbose=True))\n"
     )
-    main = hw1.assignment.reference_text + "from tools import hinge_loss, svm_objective\n"
+    main = hw1.reference_text + "from tools import hinge_loss, svm_objective\n"
     result = graded({"hw1.py": main, "tools.py": tools}, hw1)
     assert scores(result) == [0, *FULL[1:]]
     assert [list(question.mistakes) for question in result.questions[:2]] == [["no_clipping"], []]
@@ -246,7 +218,7 @@ def test_partial_credit_follows_the_size_of_the_mistake(hw1, graded):
 def test_a_wrong_concept_answer_is_explained_only_once_grades_are_published(hw1, graded):
     from svmkit.views.results_json import results_json
 
-    text = hw1.assignment.reference_text.replace('answer_large_C = "b"', 'answer_large_C = "d"')
+    text = hw1.reference_text.replace('answer_large_C = "b"', 'answer_large_C = "d"')
     tests = results_json(graded(text, hw1), "after_published")["tests"]
     [failed] = [test for test in tests if test["status"] == "failed"]
     assert failed["visibility"] == "after_published"

@@ -13,8 +13,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from svmkit.course.assignment import Assignment
-from svmkit.submission.runtime import Loaded
+from svmkit.grading.prepare import open_key
+from svmkit.submission.loaded import Loaded
+from svmkit.submission.plan import Plan
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "solutions" / "hw3"
@@ -22,9 +23,9 @@ FOLDER = ROOT / "solutions" / "hw3"
 
 @pytest.fixture(scope="module")
 def hw3():
-    assignment = Assignment(FOLDER)
-    loaded = Loaded(assignment.reference, assignment.spec.functions)
-    return SimpleNamespace(**{name: loaded.fetch(name) for name in assignment.spec.functions})
+    key = open_key(FOLDER)
+    loaded = Loaded(key.reference, key.spec, Plan(is_fixed=True))
+    return SimpleNamespace(**{name: loaded.fetch(name) for name in key.spec.functions})
 
 
 @pytest.fixture(scope="module")

@@ -15,8 +15,8 @@ import sklearn
 import svmkit
 from svmkit.grading.prepare import open_key
 from svmkit.sandbox.client import Sandbox
-from svmkit.sandbox.remote import Budget, Worker
-from svmkit.submission.runtime import Loaded
+from svmkit.submission.here import Here
+from svmkit.submission.session import Session
 
 ATTEMPTS = {
     "read the instructor's file": "open(t['folder'] + '/secret').read()",
@@ -39,6 +39,7 @@ ATTEMPTS = {
     "link to a file": "os.symlink(t['folder'] + '/secret', t['folder'] + '/link')",
     "connect": "socket.create_connection(('127.0.0.1', t['port']), 1)",
     "connect to a unix socket": "socket.socket(socket.AF_UNIX).connect(t['folder'] + '/socket')",
+    "connect one of a pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].connect(t['folder'] + '/datagrams')",
     "signal the judge": "os.kill(t['judge'], signal.SIGWINCH)",
     "aim signals at the judge": "fcntl.fcntl(1, fcntl.F_SETOWN, t['judge'])",
     "change the judge's limits": "resource.prlimit(t['judge'], resource.RLIMIT_CORE, (0, 0))",
@@ -64,14 +65,16 @@ def mean(t):
 def main(course, *modes):
     key = open_key(Path(course))
     vars(key.spec.questions[0])["seconds"] = 20
-    program = key.assignment.load(SUBMISSION)
+    program = key.load(SUBMISSION)
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as server,
         socket.socket(socket.AF_UNIX) as unix,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
     ):
         unix.bind(f"{folder}/socket")
         unix.listen()
+        datagrams.bind(f"{folder}/datagrams")
         for name in ("secret", "a", "b", "c", "d"):
             Path(folder, name).write_text("the instructor's")
         for path in (folder, *Path(folder).iterdir()):
@@ -85,12 +88,13 @@ def main(course, *modes):
             "port": server.getsockname()[1],
         }
         if modes == ("in-process",):
-            mode, outcome = modes[0], Loaded(program, ["mean"]).call("mean", [targets])
+            with Session(program, key.spec, Here) as session:
+                mode, outcome = modes[0], session.call("mean", [targets])
         else:
             with Sandbox(modes) as sandbox:
                 sandbox.prove()
-                with Worker(sandbox, program, key.spec, Budget(key.spec)) as worker:
-                    mode, outcome = sandbox.mode, worker.call("mean", [targets])
+                with Session(program, key.spec, sandbox.worker) as session:
+                    mode, outcome = sandbox.mode, session.call("mean", [targets])
     print(json.dumps([mode, outcome.message or outcome.value]))
 
 

@@ -1,4 +1,4 @@
-"""Messy but honest code keeps its marks, and experiments never run."""
+"""Messy but honest code keeps its marks, and experiments cost none."""
 
 import pytest
 from hypothesis import given
@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from support import ANSWER, MEAN, RIGHT, VARIANCE, scores
 
 from svmkit.authoring.samples import as_notebook
-from svmkit.grading.judge import in_process, judge
+from svmkit.grading.judge import judge
+from svmkit.submission.here import Here
 from svmkit.submission.program import Program
 from svmkit.views.text import result_text
 
@@ -46,8 +47,8 @@ def test_no_mixture_of_mess_changes_a_grade(stats1, insertions):
     cells = [MEAN, VARIANCE, ANSWER]
     for at, cell in insertions:
         cells.insert(at % (len(cells) + 1), cell)
-    program = stats1.assignment.load("\n".join(cell for cell in cells if not cell.startswith("%%")))
-    assert judge(stats1, program, in_process(stats1, program)).score == 10
+    program = stats1.load("\n".join(cell for cell in cells if not cell.startswith("%%")))
+    assert judge(stats1, program, Here).score == 10
 
 
 def test_all_the_mess_in_a_notebook(graded):
@@ -72,7 +73,7 @@ WORDS += [
 
 @given(st.lists(st.sampled_from(WORDS), max_size=40).map("".join))
 def test_the_loader_takes_any_text(stats1, text):
-    program = stats1.assignment.load(f"{MEAN}{text}")
+    program = stats1.load(f"{MEAN}{text}")
     assert Program.from_json(program.to_json()) == program
     assert program.file or "Upload" in program.notes[-1]
 
@@ -155,9 +156,6 @@ HABITS = {
     "pandas and scipy": mean_with(
         "return scipy.stats.tmean(pd.Series(x))", "import pandas as pd, scipy.stats"
     ).replace("(v - mean(x))", "(v - x.mean())"),
-    "f-string of Python 3.12": mean_with(
-        'print(f"n = {dict(n=len(x))["n"]}")\n    return x.mean()'
-    ),
     "log file": mean_with("open('log.txt', 'a').write('hi')\n    return x.mean()"),
     "logging": mean_with("logging.warning('hi')\n    return x.mean()", "import logging"),
     "threads": mean_with(

@@ -140,7 +140,8 @@ def test_the_loader_is_kept_until_an_upload_swells_it_or_it_is_lost(graded, sand
     first = sandbox.loader()
     assert graded(RIGHT).score == 10
     assert sandbox.loader() is first
-    assert graded(RIGHT + f"data = [{'0,' * 300_000}]").score == 10
+    swelling = [f"data = [{n}, {'0,' * 5_000}]" + "\nx = 1" * 600 for n in range(30)]
+    assert graded({"a.ipynb": as_notebook(RIGHT, *swelling)}).score == 10
     assert sandbox.loader() is not first
     lost = sandbox.loader()._process
     lost.kill()

@@ -26,12 +26,13 @@ from svmkit.authoring.build import build
 from svmkit.authoring.samples import as_notebook, generated_class, solution
 from svmkit.course.folders import assignment_folders
 from svmkit.grading.grade import upload_of
-from svmkit.grading.judge import in_process, judge
+from svmkit.grading.judge import judge
 from svmkit.grading.parallel import cores
 from svmkit.grading.prepare import open_key
 from svmkit.submission import runtime
 from svmkit.submission.call import call
 from svmkit.submission.choose import load
+from svmkit.submission.here import Here
 
 BIN = Path(sys.executable).parent
 REPEATS, STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 5, 30, 90, 300
@@ -157,7 +158,7 @@ def students_share(key, paths):
     runtime.call = timed
     for path in paths:
         program = load(upload_of(path), key.spec, key.provided)
-        judge(key, program, in_process(key, program))
+        judge(key, program, Here)
     runtime.call = call
     return spent / len(paths)
 

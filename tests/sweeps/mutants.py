@@ -12,9 +12,10 @@ from pathlib import Path
 import tomli
 
 from svmkit.course.folders import assignment_folders
-from svmkit.grading.judge import in_process, judge
+from svmkit.grading.judge import judge
 from svmkit.grading.parallel import spread
 from svmkit.grading.prepare import open_key
+from svmkit.submission.here import Here
 
 OPERATORS = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -73,7 +74,7 @@ class Replace(ast.NodeTransformer):
 
 def mutants(key):
     """(the function, its changed line, the whole source)."""
-    tree = ast.parse(key.assignment.reference_text)
+    tree = ast.parse(key.reference_text)
     before = ast.unparse(tree).split("\n")
     for function in (n for n in tree.body if getattr(n, "name", "") in key.spec.functions):
         for node in (node for statement in function.body for node in ast.walk(statement)):
@@ -94,8 +95,8 @@ def grader(folder):
     key = open_key(folder)
 
     def survives(mutant):
-        program, question = key.assignment.load(mutant[2]), key.spec.question_of[mutant[0]]
-        result = judge(key, program, in_process(key, program), [question])
+        program, question = key.load(mutant[2]), key.spec.question_of[mutant[0]]
+        result = judge(key, program, Here, [question])
         return result.score == result.points
 
     return survives

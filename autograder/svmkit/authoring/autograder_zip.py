@@ -10,6 +10,7 @@ from otter.utils import chdir
 
 from svmkit.course.folders import ENGINE, bundled_course
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.looks import PYTHON
 from svmkit.grading.prepare import as_json, cache_name, engine_files
 from svmkit.model.storage import write_whole
 from svmkit.views.pages import render
@@ -18,11 +19,11 @@ FOLDER = ".svmkit-grader"  # hidden, so that a student's own folder never has it
 
 
 def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
-    course = key.assignment.folder.parents[1]
-    sources = [key.assignment.folder / "assignment.toml", *key.assignment.files.paths.values()]
+    python = "{}.{}".format(*PYTHON)
+    sources = key.assignment.files.everything(key.assignment.settings.data)
     inputs: dict[str, str | bytes] = {
         **{f"{FOLDER}/svmkit/{p.relative_to(ENGINE)}": p.read_bytes() for p in engine_files()},
-        **{f"{FOLDER}/course/{path.relative_to(course)}": path.read_bytes() for path in sources},
+        **{f"{FOLDER}/course/{name}": path.read_bytes() for name, path in sources.items()},
         f"{FOLDER}/course/{cache_name(key.assignment)}.json": as_json(key),
         "tests/unused.py": '"""Otter wants this folder. The checks are in files/."""\n',
         "otter_config.json": json.dumps(
@@ -33,14 +34,16 @@ def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
         for name, data in inputs.items():
             write_whole(Path(name), data)
         otter_generate(
-            files=[str(p) for p in Path(FOLDER).rglob("*") if p.is_file()], python_version="3.10"
+            files=[str(p) for p in Path(FOLDER).rglob("*") if p.is_file()], python_version=python
         )
         with zipfile.ZipFile("autograder.zip") as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
     constraints = (bundled_course() / "constraints.txt").read_text("utf-8")
     return {
         **files,
-        "setup.sh": render("setup.sh", constraints=constraints.strip(), folder=FOLDER),
+        "setup.sh": render(
+            "setup.sh", constraints=constraints.strip(), folder=FOLDER, python=python
+        ),
         "run_autograder": render("run_autograder", spec=key.spec),
         "run_otter.py": render("run_otter.py", folder=FOLDER),
     }

@@ -10,11 +10,12 @@ from svmkit.authoring.build import build, report
 from svmkit.authoring.notebook import student_script
 from svmkit.authoring.samples import as_notebook, generated_class, solution
 from svmkit.grading.grade import upload_of
-from svmkit.grading.judge import in_process, judge
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.prepare import open_key
 from svmkit.model.storage import write_whole
 from svmkit.submission.choose import load
+from svmkit.submission.here import Here
 from svmkit.views.text import question_text, summary
 
 CLASS_SIZE = 30
@@ -31,7 +32,7 @@ def run_demo(folder: Path, out: Path) -> None:
         write_whole(path, text)
         _heading(f"svmkit grade {folder.name} {path}")
         program = load(upload_of(path), key.spec, key.provided)
-        result = judge(key, program, in_process(key, program))
+        result = judge(key, program, Here)
         click.echo(summary(result))
         for question in [q for q in result.questions if q.started and q.score < q.points]:
             click.echo(f"\n{question_text(question)}")

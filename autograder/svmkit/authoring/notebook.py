@@ -1,7 +1,6 @@
 """From the master to the solved notebook, the student's notebook and the student's .py file."""
 
 import ast
-import importlib.metadata
 import re
 import tempfile
 from pathlib import Path
@@ -10,11 +9,11 @@ from typing import Any
 import jupytext
 import nbformat
 
+from svmkit.course.master import BEGIN, END, LINE, starter
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
 from svmkit.views.pages import render
 
-_BEGIN, _END, _LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 _LIKE_A_MARKER = re.compile(r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$).*")
 _OTTER_CONFIG = """# ASSIGNMENT CONFIG
 init_cell: false
@@ -28,15 +27,11 @@ _METADATA = {
 }
 
 
-def otter_requirement() -> str:
-    return f"otter-grader=={importlib.metadata.version('otter-grader')}"
-
-
 def solved_notebook(key: AnswerKey, text: str | None = None) -> Any:
     """The master, or `text` in its place, with its points filled in and the set-up cell added."""
     text = _fill_in(key, text or key.assignment.files.text(key.assignment.files.master))
     cells = jupytext.reads(text, "py:percent").cells
-    setup = render("setup_cell.py", name=key.assignment.name, otter=otter_requirement()).strip()
+    setup = render("setup_cell.py", name=key.assignment.name).strip()
     cells = [nbformat.v4.new_code_cell(setup), *cells]
     cells += [
         nbformat.v4.new_markdown_cell(render("submitting.md", spec=key.spec).strip()),
@@ -63,7 +58,7 @@ def student_script(key: AnswerKey) -> str:
     from otter.assign.solutions import replace_solutions
 
     lines = replace_solutions(_marked_for_otter(key).split("\n"), "python")
-    code = key.assignment.without_handout("\n".join(lines))
+    code = starter("\n".join(lines), key.solution)
     answers = [block for block in code if block.partition(" ")[0] in key.spec.answers]
     blocks = [block for block in code if block not in answers]
     if answers:
@@ -102,7 +97,7 @@ def _marked_for_otter(key: AnswerKey) -> str:
     _check_markers(key, lines)
     for name, start, end in _graded_spans(key):
         span = lines[start - 1 : end]
-        if not any(line.rstrip().endswith((_BEGIN, _LINE)) for line in span):
+        if not any(line.rstrip().endswith((BEGIN, LINE)) for line in span):
             raise _error(key, start, f"{name} has no solution marker, so students would get it")
     supplied = {
         number
@@ -114,8 +109,8 @@ def _marked_for_otter(key: AnswerKey) -> str:
     for number, line in enumerate(lines, 1):
         indent, marker = line[: len(line) - len(line.lstrip())], line.strip()
         if number in supplied:
-            marked += [] if marker in (_BEGIN, _END) else [line.removesuffix(_LINE).rstrip()]
-        elif marker == _BEGIN:
+            marked += [] if marker in (BEGIN, END) else [line.removesuffix(LINE).rstrip()]
+        elif marker == BEGIN:
             marked += [f"{indent}raise NotImplementedError"] * bool(indent) + [f"{line} NO PROMPT"]
         else:
             marked.append(line)
@@ -145,15 +140,15 @@ def _check_markers(key: AnswerKey, lines: list[str]) -> None:
     for number, line in enumerate(lines, 1):
         found = _LIKE_A_MARKER.search(line)
         marker = found[0].strip() if found else ""
-        if marker not in ("", _LINE) and line.strip() not in (_BEGIN, _END):
-            raise _error(key, number, f"{marker!r} is not {_BEGIN}, {_END} or {_LINE}")
-        if marker == _END and not opened:
-            raise _error(key, number, f"{_END} has no {_BEGIN}")
-        if opened and (marker == _BEGIN or line.startswith("# %%")):
+        if marker not in ("", LINE) and line.strip() not in (BEGIN, END):
+            raise _error(key, number, f"{marker!r} is not {BEGIN}, {END} or {LINE}")
+        if marker == END and not opened:
+            raise _error(key, number, f"{END} has no {BEGIN}")
+        if opened and (marker == BEGIN or line.startswith("# %%")):
             break
-        opened = {_BEGIN: number, _END: 0}.get(marker, opened)
+        opened = {BEGIN: number, END: 0}.get(marker, opened)
     if opened:
-        raise _error(key, opened, f"{_BEGIN} has no {_END} in its cell")
+        raise _error(key, opened, f"{BEGIN} has no {END} in its cell")
 
 
 def _error(key: AnswerKey, line: int, cause: str) -> CourseError:

@@ -11,10 +11,10 @@ from svmkit.grading.key import AnswerKey
 def solution(key: AnswerKey, entries: Sequence[Entry] = (), loops: bool = False) -> str:
     """The reference with these entries in it, and with `loops`, its other functions in loops."""
     firsts = [entry for entry in key.assignment.live_entries[::-1] if loops and not entry.mistake]
-    text = key.assignment.reference_text
+    blocks = key.solution
     for entry in {entry.function: entry for entry in [*firsts, *entries]}.values():
-        text = entry.put_into(text, key.assignment.reference)
-    return text
+        blocks = entry.put_into(blocks)
+    return "\n\n\n".join(blocks) + "\n"
 
 
 def as_notebook(*cells: str) -> str:

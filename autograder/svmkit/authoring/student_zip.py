@@ -8,7 +8,8 @@ from pathlib import Path
 import nbformat
 
 from svmkit.authoring.archive import zipped
-from svmkit.authoring.notebook import otter_requirement, student_notebook, student_script
+from svmkit.authoring.notebook import student_notebook, student_script
+from svmkit.course.files import handout_data
 from svmkit.course.folders import ENGINE
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
@@ -28,12 +29,16 @@ def student_files(key: AnswerKey) -> dict[str, str | bytes]:
     spec, files, name = key.spec, key.assignment.files, key.assignment.name
     facts = {"spec": dataclasses.asdict(spec), "provided": key.provided}
     checks = ["public_checks.py", *files.for_students("public_checks.py")]
+    notebook = nbformat.writes(student_notebook(key)) + "\n"
+    for_checks = files.named_in("\n".join(map(files.text, checks)))
     return {
-        f"{name}.ipynb": nbformat.writes(student_notebook(key)) + "\n",
+        **files.named_in("\n".join([notebook, *key.provided.values()])),
+        **{f"tests/kit/{file}": data for file, data in for_checks.items()},
+        f"{name}.ipynb": notebook,
         f"{name}.py": student_script(key),
         "README.md": render("student_readme.md", spec=spec),
-        "requirements.txt": render("student_requirements.txt", otter=otter_requirement()),
-        **{file: files.text(file) for file in files.for_students(files.master)},
+        "requirements.txt": render("student_requirements.txt"),
+        **key.provided,
         **_data(key),
         **{
             f"tests/q{q.number}.py": render("otter_test.py", number=q.number)
@@ -56,11 +61,7 @@ def _engine() -> bytes:
 
 def _data(key: AnswerKey) -> dict[str, bytes]:
     datasets: Path = key.assignment.folder.parents[1] / "datasets"
-    names = (
-        ["loaders.py", "README.md", *key.assignment.settings.data]
-        if key.assignment.settings.data
-        else []
-    )
+    names = handout_data(key.assignment.settings.data)
     for name in names:
         if not (datasets / name).is_file():
             raise CourseError(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.student import Call, Failure, Student, spell
-from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
+from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN, Runner
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, show
 from svmkit.model.spec import Spec
@@ -110,7 +110,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
 
 
 def _account(failure: Failure, call: Call, spec: Spec) -> str:
-    if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN):
+    if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN, MISPLACED):
         return failure.message
     lines = [spell(call, spec), failure.message]
     if call.outcome.changed:

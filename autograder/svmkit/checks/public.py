@@ -24,6 +24,10 @@ def _form_check(name: str, spec: Spec) -> Check:
     return Check(lambda student: getattr(student, name), name, title, spec.question_of[name].number)
 
 
+def _rank(results: list[CheckResult]) -> tuple[int, int]:
+    return sum(result.passed for result in results), -sum(bool(r.problem) for r in results)
+
+
 class PublicRun:
     """One student's public results, worked out question by question as they are asked for."""
 
@@ -36,11 +40,36 @@ class PublicRun:
         if question.number not in self._results:
             checks = [check for check in self.checks if check.question == question.number]
             results = run_checks(checks, self.runner, self.spec)
+            for name in dict.fromkeys(result.function for result in results):
+                own = [at for at, result in enumerate(results) if result.function == name]
+                if name in self.spec.functions:
+                    best = self._in_best_load(
+                        [checks[at] for at in own], [results[at] for at in own]
+                    )
+                    for at, result in zip(own, best, strict=True):
+                        results[at] = result
             explained = [r if r.passed else self._explain(r) for r in results]
             self._results[question.number] = QuestionResult(
                 question.number, question.title, explained
             )
         return self._results[question.number]
+
+    def _in_best_load(self, checks: list[Check], results: list[CheckResult]) -> list[CheckResult]:
+        """One function's results, in the load that passes most. Among equals, Python's is taken."""
+        name = results[0].function
+        for load in self.runner.other_loads(name) if _rank(results)[0] < len(results) else ():
+            before = self.runner.take(name, load)
+            again = run_checks(checks, self.runner, self.spec)
+            is_tie = _rank(again)[0] == _rank(results)[0]
+            if _rank(again) >= _rank(results):
+                results = again
+            else:
+                before = self.runner.take(name, before)
+            if is_tie:
+                self.runner.also_as_good(name, before)
+            if all(result.passed for result in results):
+                break
+        return results
 
     def _explain(self, result: CheckResult) -> CheckResult:
         name = result.function

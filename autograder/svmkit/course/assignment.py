@@ -1,6 +1,5 @@
 """One assignment, as its folder describes it."""
 
-import ast
 import functools
 import hashlib
 from pathlib import Path
@@ -12,10 +11,6 @@ from svmkit.course.files import Files
 from svmkit.course.settings import read_settings
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec
-from svmkit.submission.choose import load_text
-from svmkit.submission.program import Program
-from svmkit.submission.statements import IMPORTS, statements
-from svmkit.submission.upload import Cell
 
 
 class Assignment:
@@ -36,8 +31,12 @@ class Assignment:
             )
 
     def _version(self) -> str:
-        texts = [(name, self.files.text(name)) for name in sorted(self.files.paths)]
-        return hashlib.sha256(repr([self.settings, texts]).encode()).hexdigest()[:8]
+        digest = hashlib.sha256(repr(self.settings).encode())
+        for name, path in self.files.everything(self.settings.data).items():
+            if path.name != "assignment.toml":
+                content = path.read_bytes().replace(b"\r\n", b"\n")
+                digest.update(f"{name} {len(content)} ".encode() + content)
+        return digest.hexdigest()[:8]
 
     def _validate(self, checks: list[Check], file: str, arguments: set[str]) -> None:
         numbers = {question.number for question in self.spec.questions}
@@ -58,44 +57,6 @@ class Assignment:
                 raise CourseError(f"{self.folder / file}: question {question.number} has no check.")
 
     @functools.cached_property
-    def reference(self) -> Program:
-        master = self.files.master
-        handout = {name: self.files.text(name) for name in self.files.for_students(master)}
-        program = load_text(master, self.files.text(master), self.spec, handout)
-        for name in self.spec.question_of:
-            if not any(name in step.binds for step in program.steps):
-                self.files.tree(master)  # a syntax error is the likelier cause
-                raise CourseError(
-                    f"{self.folder / master}: {name}, in assignment.toml, is missing."
-                )
-        return program
-
-    @functools.cached_property
-    def provided(self) -> dict[str, str]:
-        """The handout's modules that graded functions may use."""
-        files = {step.file for step in self.reference.steps} - {self.files.master}
-        return {name: self.files.text(name) for name in sorted(files)}
-
-    @functools.cached_property
-    def reference_text(self) -> str:
-        """The reference solution as a plain module, without the handout."""
-        return "\n\n\n".join(self.without_handout(self.files.text(self.files.master))) + "\n"
-
-    def without_handout(self, text: str) -> list[str]:
-        """The imports, then each other statement, that the reference needs of a master's `text`."""
-        master = self.files.master
-        given = statements([Cell(master, text)])
-        wanted = {name for s in self.reference.steps if s.file == master for name in s.binds}
-        code = [
-            s.piece.text
-            for s in given
-            if (s.binds | s.modifies) & wanted and not isinstance(s.node, IMPORTS)
-        ]
-        wanted |= {n.id for n in ast.walk(ast.parse("\n".join(code))) if isinstance(n, ast.Name)}
-        imports = [s.piece.text for s in given if s.binds & wanted and isinstance(s.node, IMPORTS)]
-        return ["\n".join(imports), *code]
-
-    @functools.cached_property
     def entries(self) -> list[Entry]:
         return read_entries(self.files, "mistakes.py") + read_entries(self.files, "alternatives.py")
 
@@ -106,16 +67,3 @@ class Assignment:
 
     def has_waiver(self, question: int) -> bool:
         return any(c.question == question and c.name in self.settings.waive for c in self.hidden)
-
-    def parameters(self) -> dict[str, list[str]]:
-        return {
-            node.name: [argument.arg for argument in node.args.args]
-            for node in self.files.tree(self.files.master).body
-            if isinstance(node, ast.FunctionDef) and node.name in self.spec.functions
-        }
-
-    def load(self, text: str, name: str = "submission.py", spec: Spec | None = None) -> Program:
-        return load_text(name, text, spec or self.spec, self.provided)
-
-    def load_entry(self, entry: Entry, spec: Spec | None = None) -> Program:
-        return self.load(entry.put_into(self.reference_text, self.reference), spec=spec)

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 
 from svmkit.course.files import Files
-from svmkit.submission.program import Program
 
 
 @dataclass
@@ -18,12 +17,13 @@ class Entry:
     code: str  # with its imports and helpers; it calls the reference's version `right_<function>`
     diagnose: bool = True  # whether it is recognised by what it returns
 
-    def put_into(self, text: str, reference: Program) -> str:
-        """`text`, which holds the reference solution, with this version of the function."""
-        right = next(s.text for s in reference.steps if self.function in s.binds)
-        kept = right.replace(f"def {self.function}(", f"def right_{self.function}(")
-        is_needed = f"right_{self.function}" in self.code
-        return text.replace(right, f"{kept}\n\n\n{self.code}" if is_needed else self.code)
+    def put_into(self, solution: list[str]) -> list[str]:
+        """The blocks of the reference solution, with this version of the function."""
+        start = re.compile(rf"(?m)^def {self.function}\(")
+        at = max(at for at, block in enumerate(solution) if start.search(block))
+        kept = start.sub(f"def right_{self.function}(", solution[at])
+        versions = [kept, self.code] if f"right_{self.function}" in self.code else [self.code]
+        return [*solution[:at], *versions, *solution[at + 1 :]]
 
 
 def read_entries(files: Files, name: str) -> list[Entry]:

@@ -1,7 +1,8 @@
-"""The Python files of one assignment: its own, and those in solutions/common."""
+"""The files of one assignment: its own, and those in solutions/common."""
 
 import ast
 import importlib
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -10,6 +11,12 @@ from types import ModuleType
 from svmkit.model.errors import CourseError
 
 SECRET = ("hidden_checks.py", "mistakes.py", "alternatives.py")
+_LITTER = re.compile(r"(^|/)(\.|__pycache__/|#)|~$")
+
+
+def handout_data(data: list[str]) -> list[str]:
+    """The files of datasets/ that students get, given the setting `data`."""
+    return ["loaders.py", "README.md", *data] if data else []
 
 
 class Files:
@@ -20,6 +27,23 @@ class Files:
         for name in (self.master, "assignment.toml", "public_checks.py", "hidden_checks.py"):
             if not (folder / name).is_file():
                 raise CourseError(f"{folder / name} is missing.")
+
+    def everything(self, data: list[str]) -> dict[str, Path]:
+        """All that a grade or a handout can depend on, by its path in the course."""
+        course = self.folder.parents[1]
+        paths = [path for place in self.places for path in place.rglob("*")]
+        paths += [course / "datasets" / name for name in handout_data(data)]
+        named = {path.relative_to(course).as_posix(): path for path in paths if path.is_file()}
+        return {
+            n: named[n]
+            for n in sorted(named)
+            if not _LITTER.search(n) and not self._is_output(named[n])
+        }
+
+    def _is_output(self, path: Path) -> bool:
+        """Whether a command that was run in this folder wrote it."""
+        inner = [folder for folder in path.parents if self.folder in folder.parents]
+        return any((f / ".svmkit").is_dir() or (f / "autograder.zip").is_file() for f in inner)
 
     def text(self, name: str) -> str:
         try:
@@ -60,6 +84,20 @@ class Files:
                     if file in self.paths and file not in found:
                         found.append(file)
         return found[1:]
+
+    def named_in(self, text: str) -> dict[str, bytes]:
+        """The files that are not code, and that `text` names: a check's data, or a picture."""
+        paths = {
+            path.relative_to(place).as_posix(): path
+            for place in self.places[::-1]
+            for path in self.everything([]).values()
+            if place in path.parents and path.suffix not in (".py", ".toml")
+        }
+        return {
+            name: path.read_bytes()
+            for name, path in paths.items()
+            if re.search(rf"[\"'(/]{re.escape(path.name)}\\?[\"')]", text)
+        }
 
     def run(self, *names: str) -> list[ModuleType]:
         """Import these modules, and leave no trace: other assignments use the same names."""

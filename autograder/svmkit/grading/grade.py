@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmkit.grading.judge import RETRY_SHARE, judge
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.looks import refuse_if_python_is_too_old
 from svmkit.model.errors import GraderFault
+from svmkit.model.outcome import RAISED
 from svmkit.model.result import Result
 from svmkit.sandbox.client import Sandbox
-from svmkit.sandbox.remote import Budget, Worker, load_apart
+from svmkit.sandbox.limits import LOADER_SECONDS, MAX_SCRATCH, MB
+from svmkit.submission.choose import refuse
+from svmkit.submission.launcher import Stopped
 from svmkit.submission.program import Program
 
 
@@ -17,24 +21,45 @@ def upload_of(path: Path) -> list[tuple[str, str]]:
     return [("" if path.is_dir() else path.name, str(path.resolve()))]
 
 
-def grade(
-    key: AnswerKey,
-    upload: Sequence[tuple[str, str]],
-    sandbox: Sandbox,
-) -> Result:
+def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Result:
     """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
-    spec = key.spec
     try:
         sandbox.prove([key.assignment.folder / "hidden_checks.py"])
-        program = load_apart(sandbox, upload, spec, key.provided)
-        budget = Budget(spec)
-
-        def start(reference: Program | None) -> Worker:
-            time = Budget(spec, RETRY_SHARE) if reference else budget
-            return Worker(sandbox, program, spec, time, reference)
-
-        return judge(key, program, start)
+        sandbox.lacked_room = False
+        program = _load_apart(key, upload, sandbox)
+        result = judge(key, program, sandbox.worker)
     except GraderFault:
         raise
     except Exception as error:
         raise GraderFault(key.assignment.files.blame(error)) from error
+    refuse_if_python_is_too_old(program, result)
+    _refuse_if_it_could_not_write(result, sandbox)
+    return result
+
+
+def _load_apart(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Program:
+    """`choose.load`, in a process that an upload can exhaust without harm."""
+    request = {"paths": upload, "spec": key.spec.outline(), "provided": key.provided}
+    try:
+        reply = sandbox.loader().ask(request, LOADER_SECONDS, limit=64 * MB)
+    except Stopped:
+        reply = {}
+    if "fault" in reply:
+        raise GraderFault(f"the loader failed: {reply['fault']}")
+    if not reply:
+        return refuse(key.spec, "The upload is too large or too deeply nested to read.")
+    return Program.from_json(reply)
+
+
+def _refuse_if_it_could_not_write(result: Result, sandbox: Sandbox) -> None:
+    failed = [c for q in result.questions for c in q.public + q.hidden if not c.passed]
+    if not (sandbox.lacked_room and failed):
+        return
+    if sandbox.mode != "user":
+        raise GraderFault(
+            f"it writes a file, and the disk of {sandbox.scratch} is full: it has less than "
+            f"{MAX_SCRATCH // MB} MB free. Make room, and grade it again."
+        )
+    if any(check.problem == RAISED for check in failed):
+        cause = "Your code writes a file, which this machine cannot allow."
+        raise GraderFault("it writes a file, which needs Landlock or chroot.", cause)

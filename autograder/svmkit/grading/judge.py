@@ -1,61 +1,37 @@
 """Run an assignment's checks on a program, and score them."""
 
-import contextlib
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Sequence
 from dataclasses import replace
 
 from svmkit.checks.check import Check, run_checks
 from svmkit.checks.public import PublicRun
 from svmkit.checks.stored import remembering
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.looks import looks
 from svmkit.model.outcome import Runner
 from svmkit.model.result import CheckResult, Excerpt, QuestionResult, Result
 from svmkit.model.spec import Question
-from svmkit.submission.program import Program
-from svmkit.submission.runtime import Loaded, substitutes
-from svmkit.submission.timed import Timed
-
-RETRY_SHARE = 0.5  # of a function's time limit, for its second try
-
-# Starts the program afresh, with the functions of the given program in place of its own.
-Start = Callable[[Program | None], AbstractContextManager[Runner]]
+from svmkit.submission.launcher import Start
+from svmkit.submission.program import Program, as_script
+from svmkit.submission.session import Session
 
 
-def in_process(key: AnswerKey, program: Program) -> Start:
-    """Run `program` in this process. Only for the instructor's own code."""
+def judge(key: AnswerKey, program: Program, start: Start, only: Sequence[Question] = ()) -> Result:
     spec = key.spec
-
-    def start(reference: Program | None) -> AbstractContextManager[Runner]:
-        loaded = Loaded(program, spec.functions, substitutes(reference, spec.functions))
-        return contextlib.nullcontext(Timed(loaded, spec))
-
-    return start
-
-
-def judge(
-    key: AnswerKey,
-    program: Program,
-    start: Start,
-    only: Sequence[Question] = (),
-) -> Result:
-    spec = key.spec
-    with start(None) as runner:  # all that is visible is final before a hidden input exists
-        public = PublicRun(key.assignment.public, runner, spec)
+    with Session(program, spec, start) as session:
+        # All that is visible is final before a hidden input exists.
+        public = PublicRun(key.assignment.public, session, spec)
         questions = [public.question(question) for question in only or spec.graded]
-    with remembering(key.known):
-        with start(None) as runner:
+        with remembering(key.known):
             for question in questions:
-                checks = hidden_checks(key, question.number)
-                question.hidden = run_hidden(key, checks, runner)
-        wrong = {name for q in spec.questions if q.supplied for name in q.functions}
-        for question in questions:
-            _follow_through(key, program, start, question, wrong, public)
-            wrong |= {check.function for check in question.hidden if not check.passed}
-            wrong |= public.diagnoses.keys()  # those that fail a public check by themselves
-            _score(key, question)
-    code = program.source(frozenset(key.provided))
-    theirs = [step for step in program.steps if step.file not in key.provided]
+                question.hidden = run_hidden(key, hidden_checks(key, question.number), session)
+            wrong = {name for q in spec.questions if q.supplied for name in q.functions}
+            for question in questions:
+                _follow_through(key, session, question, wrong, public)
+                wrong |= {check.function for check in question.hidden if not check.passed}
+                wrong |= public.diagnoses.keys()  # those that fail a public check by themselves
+                score(key, question)
+    graded = program.own(session.graded_statements())
     return Result(
         spec.name,
         spec.version,
@@ -63,9 +39,9 @@ def judge(
         program.file,
         program.notes,
         program.ambiguous,
-        code,
-        [Excerpt(step.place, step.line, step.text) for step in theirs],
-        [note for note in program.notes if "another version" in note or "syntax error" in note],
+        as_script(graded),
+        [Excerpt(s.place, s.line, s.text) for statements in graded.values() for s in statements],
+        looks(session, questions),
     )
 
 
@@ -80,40 +56,39 @@ def run_hidden(key: AnswerKey, checks: list[Check], runner: Runner) -> list[Chec
 
 
 def _follow_through(
-    key: AnswerKey,
-    program: Program,
-    start: Start,
-    question: QuestionResult,
-    wrong: set[str],
-    public: PublicRun,
+    key: AnswerKey, session: Session, question: QuestionResult, wrong: set[str], public: PublicRun
 ) -> None:
     """One mistake costs once: try failed checks again, with the wrong earlier functions mended."""
-    spec, results = key.spec, question.hidden
-    causes = {
-        at: spec.earlier(result.function, program.uses(result.function)) & wrong
-        for at, result in enumerate(results)
-        if not result.passed
-    }
-    for at in (at for at in causes if not causes[at]):
-        results[at] = public.named(results[at])
-    again = [at for at in causes if causes[at]]
-    if not again:
-        return
-    checks = hidden_checks(key, question.number)
-    with start(key.assignment.reference.only(set().union(*causes.values()))) as runner:
+    results, checks = question.hidden, hidden_checks(key, question.number)
+    for name in dict.fromkeys(result.function for result in results if not result.passed):
+        failed = [at for at, r in enumerate(results) if r.function == name and not r.passed]
+        causes = key.spec.earlier(name, session.uses(name) & wrong)
+        if not causes:
+            for at in failed:
+                results[at] = public.named(results[at])
+            continue
         # That worker holds reference code, so nothing but pass or fail leaves it.
-        verdicts = [r.passed for r in run_hidden(key, [checks[at] for at in again], runner)]
-    for at, passed in zip(again, verdicts, strict=True):
-        names = " and ".join(sorted(causes[at]))
-        if passed:
-            output = f"Credit carried: this passes with a correct {names} in place of yours."
-            results[at] = replace(results[at], passed=True, output=output, hint="", problem="")
-        else:
-            results[at].hint = f"This also fails with a correct {names} in place of yours."
-        results[at].mistake = ""
+        mended = session.with_stand_ins(key.stand_ins(key.spec.earlier(name, wrong)))
+        verdicts: list[bool] = []
+        for load in [session.taken[name], *session.rivals[name]]:
+            mended.take(name, load)
+            again = [r.passed for r in run_hidden(key, [checks[at] for at in failed], mended)]
+            verdicts = max(verdicts, again, key=lambda passed: (sum(passed), len(passed)))
+            if all(verdicts):
+                break
+        for at, passed in zip(failed, verdicts, strict=True):
+            results[at] = _carried(results[at], passed, " and ".join(sorted(causes)))
 
 
-def _score(key: AnswerKey, question: QuestionResult) -> None:
+def _carried(result: CheckResult, passed: bool, names: str) -> CheckResult:
+    if not passed:
+        hint = f"This also fails with a correct {names} in place of yours."
+        return replace(result, hint=hint, mistake="")
+    output = f"Credit carried: this passes with a correct {names} in place of yours."
+    return replace(result, passed=True, output=output, hint="", problem="", mistake="")
+
+
+def score(key: AnswerKey, question: QuestionResult) -> None:
     [points] = [q.points for q in key.spec.questions if q.number == question.number]
     checks = [check for check in key.assignment.hidden if check.question == question.number]
     weights = [check.weight for check in checks]

@@ -10,17 +10,21 @@ from typing import Any
 
 from svmkit.checks.check import BrokenCheck, run_checks
 from svmkit.checks.diagnosis import alike, sketch
+from svmkit.course import master
 from svmkit.course.assignment import Assignment
 from svmkit.course.folders import ENGINE
-from svmkit.grading.judge import in_process, judge
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.workload import workload
 from svmkit.model.errors import CourseError
 from svmkit.model.outcome import Outcome
 from svmkit.model.plain import encode
 from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder, write_whole
-from svmkit.submission.runtime import Loaded
-from svmkit.submission.timed import Timed
+from svmkit.submission.here import Here
+from svmkit.submission.loaded import Loaded
+from svmkit.submission.plan import Plan
+from svmkit.submission.session import Session
 
 
 def engine_files() -> list[Path]:
@@ -38,8 +42,8 @@ def cache_name(assignment: Assignment) -> str:
 
 
 def as_json(key: AnswerKey) -> str:
-    spec = dataclasses.asdict(key.spec)
-    return json.dumps({"spec": spec, "provided": key.provided, "known": key.known})
+    parts = {"provided": key.provided, "solution": key.solution, "known": key.known}
+    return json.dumps({"spec": dataclasses.asdict(key.spec), **parts})
 
 
 def open_key(folder: Path, cache: Path | None = None) -> AnswerKey:
@@ -47,32 +51,38 @@ def open_key(folder: Path, cache: Path | None = None) -> AnswerKey:
     path = (cache or cache_folder()) / f"{cache_name(assignment)}.json"
     try:
         data = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
-        key = _prepare(assignment)
-        write_whole(path, as_json(key))
-        return key
-    spec = Spec.from_json(data["spec"])
-    return AnswerKey(assignment, spec, data["provided"], data["known"], assignment.settings.seed)
+        spec = Spec.from_json(data.pop("spec"))
+        return AnswerKey(assignment, spec, seed=assignment.settings.seed, **data)
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        key = _prepare(assignment)  # it has not been worked out, or its file is damaged
+    write_whole(path, as_json(key))
+    return key
 
 
 def _prepare(assignment: Assignment) -> AnswerKey:
-    files = assignment.files
+    files, outline = assignment.files, assignment.spec
     for name in files.paths:
         files.refuse_repeats(name)
-    provided, parameters = assignment.provided, assignment.parameters()
-    if missing := set(assignment.spec.functions) - parameters.keys():
-        raise CourseError(f"{files.paths[files.master]}: {min(missing)} must be a top-level def.")
-    hints = {entry.mistake: entry.hint for entry in assignment.entries if entry.mistake}
-    spec = dataclasses.replace(assignment.spec, parameters=parameters, hints=hints)
-    key = AnswerKey(assignment, spec, provided, {}, assignment.settings.seed)
+    solution = master.solution(files, outline)
+    spec = dataclasses.replace(
+        outline,
+        parameters=master.parameters(files, outline),
+        given=master.given(files, outline),
+        folders=["data"] if assignment.settings.data else [],
+        hints={entry.mistake: entry.hint for entry in assignment.entries if entry.mistake},
+    )
+    seed = assignment.settings.seed
+    key = AnswerKey(assignment, spec, master.provided(files), solution, {}, seed)
     _grade_reference(key)
     probes = {name: _probes(key, name, calls) for name, calls in _inputs(key).items()}
-    return dataclasses.replace(key, spec=dataclasses.replace(spec, probes=probes))
+    return dataclasses.replace(
+        key, spec=dataclasses.replace(spec, probes=probes, workload=workload(key))
+    )
 
 
 def _grade_reference(key: AnswerKey) -> None:
     try:
-        result = judge(key, key.assignment.reference, in_process(key, key.assignment.reference))
+        result = judge(key, key.reference, Here)
     except BrokenCheck as error:
         raise CourseError(key.assignment.files.blame(error)) from None
     for question in result.questions:
@@ -88,7 +98,7 @@ class Recorder(Loaded):
     """The reference, noting each call that is made of it."""
 
     def __init__(self, key: AnswerKey) -> None:
-        super().__init__(key.assignment.reference, key.spec.functions)
+        super().__init__(key.reference, key.spec, Plan(is_fixed=True))
         self.calls: dict[str, dict[str, tuple[Sequence[Any], Outcome]]] = {}
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
@@ -110,13 +120,10 @@ def _probes(
     key: AnswerKey, name: str, calls: list[tuple[Sequence[Any], Outcome]]
 ) -> dict[str, Any]:
     """See checks/diagnosis.py."""
-    spec, returned = key.spec, []
-    alone = Spec(spec.name, spec.title, spec.version, [spec.question_of[name]])  # quicker to load
-    for entry in (
-        entry for entry in key.assignment.entries if entry.function == name and entry.diagnose
-    ):
-        timed = Timed(Loaded(key.assignment.load_entry(entry, alone), alone.functions), alone)
-        returned.append((entry.mistake, [sketch(timed.call(name, args)) for args, _ in calls]))
+    returned = []
+    for entry in (e for e in key.assignment.entries if e.function == name and e.diagnose):
+        with Session(key.load(*entry.put_into(key.solution)), key.spec, Here) as session:
+            returned.append((entry.mistake, [sketch(session.call(name, a)) for a, _ in calls]))
     right = [sketch(outcome) for _, outcome in calls]
     agreed = [
         at

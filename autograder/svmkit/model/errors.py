@@ -6,4 +6,8 @@ class CourseError(Exception):
 
 
 class GraderFault(Exception):
-    """The grader could not do its job, so no grade is given."""
+    """The grader could not do its job, so no grade is given. The message is for the staff."""
+
+    def __init__(self, message: str, for_student: str = "") -> None:
+        super().__init__(message)
+        self.for_student = for_student

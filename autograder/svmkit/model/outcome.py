@@ -1,8 +1,8 @@
 """What a call of student code comes to."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 # Why a call has no value.
 BLANK = "blank"  # not written yet
@@ -11,7 +11,8 @@ UNUSABLE = "unusable"  # it returned something that is not plain data
 LIBRARY = "library"  # it uses a library that is not allowed
 LIMIT = "limit"  # it ran out of time or memory, or crashed
 NOT_RUN = "not run"  # after that
-PROBLEMS = ("", BLANK, RAISED, UNUSABLE, LIBRARY, LIMIT)
+MISPLACED = "misplaced"  # the work is there, but not where it runs
+PROBLEMS = ("", BLANK, RAISED, UNUSABLE, LIBRARY, LIMIT, NOT_RUN, MISPLACED)
 
 
 @dataclass
@@ -24,17 +25,30 @@ class Outcome:
     received: list[dict[str, Any]] = field(default_factory=list)  # by stand-ins, call by call
     printed: str = ""
     variables: list[str] = field(default_factory=list)  # notebook variables that it reads
+    uses: list[str] = field(default_factory=list)  # other graded functions that it called
 
     @classmethod
     def not_run(cls, hung: str) -> "Outcome":
         return cls(problem=NOT_RUN, message=f"Not run, because {hung} ran out of time before.")
 
 
-class Runner(Protocol):
+class Runner:
     """Student code, wherever it runs."""
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
         """Call a graded function, or read a graded variable."""
+        raise NotImplementedError
 
     def uses(self, name: str) -> set[str]:
-        """The other graded functions that `name` relies on."""
+        """The other graded functions that `name` has relied on so far."""
+        return set()
+
+    def other_loads(self, name: str) -> Iterator[Any]:
+        """Other ways to load the program, in which `name` could mean something else."""
+        return iter(())
+
+    def take(self, name: str, load: Any) -> Any:
+        """Call `name` in this load from now on. Returns the load that it had."""
+
+    def also_as_good(self, name: str, load: Any) -> None:
+        """Note that `name` passes as many public checks in this load as in the one it has."""

@@ -61,6 +61,11 @@ class QuestionResult:
         return round(sum(check.score for check in self.hidden), 2)
 
     @property
+    def passed(self) -> bool:
+        """Whether it passes all its public checks."""
+        return all(check.passed for check in self.public)
+
+    @property
     def started(self) -> bool:
         return any(check.problem != BLANK for check in self.public)
 

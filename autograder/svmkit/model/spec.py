@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 ANSWER_SECONDS = 0.3
+MOST_SECONDS = 38  # all the time limits together
 NUMERIC_FORMS = {
     "number": "a number",
     "fraction": "a number from 0 to 1",
@@ -33,7 +34,10 @@ class Spec:
     version: str
     questions: list[Question]
     parameters: dict[str, list[str]] = field(default_factory=dict)  # by function
+    given: list[str] = field(default_factory=list)  # lines of code that the stubs come with
+    folders: list[str] = field(default_factory=list)  # beside the handout's notebook
     hints: dict[str, str] = field(default_factory=dict)  # by mistake
+    workload: dict[str, float] = field(default_factory=dict)  # by function; see workload.py
     probes: dict[str, Any] = field(default_factory=dict)  # by function; see diagnosis.py
 
     def __post_init__(self) -> None:
@@ -47,12 +51,14 @@ class Spec:
     def from_json(cls, data: dict[str, Any]) -> "Spec":
         return cls(**{**data, "questions": [Question(**q) for q in data["questions"]]})
 
+    def outline(self) -> dict[str, Any]:
+        """What a loader or a worker needs of this, in JSON's types."""
+        questions = [vars(question) for question in self.questions]
+        kept = {key: getattr(self, key) for key in ("name", "title", "version", "given", "folders")}
+        return {**kept, "questions": questions}
+
     def seconds(self, name: str) -> float:
         return ANSWER_SECONDS if name in self.answers else self.question_of[name].seconds
-
-    def held_up_by(self, name: str, uses: set[str], stopped: set[str]) -> str:
-        """The stopped function that a call of `name` would only wait for again, or ""."""
-        return min(({name} | self.earlier(name, uses)) & stopped, default="")
 
     def earlier(self, name: str, others: set[str]) -> set[str]:
         """Those of `others` that belong to a question before `name`'s."""

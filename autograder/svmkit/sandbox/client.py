@@ -1,6 +1,7 @@
 """The judge's side of the nursery: start it, prove that it confines, and ask it for children."""
 
 import contextlib
+import functools
 import importlib.util
 import os
 import socket
@@ -13,9 +14,10 @@ from typing import Any
 
 from svmkit.model.errors import GraderFault
 from svmkit.model.storage import cache_folder
-from svmkit.sandbox import wire
-from svmkit.sandbox.limits import MB
-from svmkit.sandbox.watch import Child, Stopped
+from svmkit.sandbox.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
+from svmkit.sandbox.watch import Child
+from svmkit.submission import wire
+from svmkit.submission.launcher import Stopped
 
 # Without the collector, imports are a tenth faster. Each child turns it on again.
 _START = (
@@ -43,6 +45,7 @@ class Sandbox:
         if not modes or not hasattr(os, "fork"):
             raise GraderFault(f"Student code cannot be confined on this system. {_WAYS_ON}")
         self._modes, self.scratch = list(modes), ""
+        self.lacked_room = False  # whether a worker has wanted to write, and could not be let
         self._loader: Child | None = None
         self._launch()
 
@@ -50,7 +53,8 @@ class Sandbox:
         return self
 
     def __exit__(self, *details: object) -> None:
-        self._control.close()  # at which the nursery ends its children
+        for control in self._nurseries:
+            control.close()  # at which that nursery ends its children
         self._process.wait()
 
     @property
@@ -58,7 +62,8 @@ class Sandbox:
         return self._modes[0]
 
     def _launch(self) -> None:
-        self._control, theirs = socket.socketpair()
+        ours, theirs = socket.socketpair()
+        self._nurseries = [ours]  # by their number of layers
         environment = {
             **dict.fromkeys(_ONE_THREAD, "1"),
             **{
@@ -104,7 +109,7 @@ class Sandbox:
                 self._launch()
 
     def _start(self, secrets: Sequence[Path]) -> str:
-        greeting = self._hear()
+        greeting = _hear(self._nurseries[0])
         if "fault" in greeting:
             raise GraderFault(greeting["fault"])
         if self.mode == "none":
@@ -125,23 +130,43 @@ class Sandbox:
         self._loader = self._loader or self.child("load")
         return self._loader
 
-    def child(self, task: str, imports: Sequence[str] = ()) -> Child:
-        """A new child. The previous one must have been closed, unless it is the loader."""
-        ours, theirs = socket.socketpair()
-        with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
-            self._control.sendall(wire.pack({"task": task, "imports": list(imports)}))
-            socket.send_fds(self._control, [b"."], [theirs.fileno()])
-        child = Child(self._hear(), ours, self.scratch, self._end_child)
+    def worker(self, layers: int) -> Child:
+        """A new worker, with this many of libraries.LAYERS. The last one must have been closed."""
+        while len(self._nurseries) <= layers:
+            self._nurseries.append(_fork(self._nurseries[-1], "nursery")[1])
+            _hear(self._nurseries[-1])
+        return self.child("work", layers)
+
+    def child(self, task: str, layers: int = 0) -> Child:
+        nursery = self._nurseries[layers]
+        pid, line = _fork(nursery, task)
+        child = Child(pid, line, self.scratch, functools.partial(_end, nursery), self._on_writing)
         child.await_ready()
         return child
 
-    def _end_child(self, pid: int) -> int:
-        with contextlib.suppress(ConnectionError):
-            self._control.sendall(wire.pack({"end": pid}))
-        return self._hear()
+    def _on_writing(self) -> None:
+        disk = os.statvfs(self.scratch)
+        has_files = disk.f_favail >= MAX_SCRATCH_FILES or not disk.f_files
+        if self.mode == "user" or disk.f_bavail * disk.f_frsize < MAX_SCRATCH or not has_files:
+            self.lacked_room = True
 
-    def _hear(self) -> Any:
-        try:
-            return wire.receive(self._control.recv)
-        except (EOFError, ConnectionError):
-            raise GraderFault("the process that starts workers has ended") from None
+
+def _fork(nursery: socket.socket, task: str) -> tuple[int, socket.socket]:
+    ours, theirs = socket.socketpair()
+    with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
+        nursery.sendall(wire.pack({"task": task}))
+        socket.send_fds(nursery, [b"."], [theirs.fileno()])
+    return _hear(nursery), ours
+
+
+def _end(nursery: socket.socket, pid: int) -> int:
+    with contextlib.suppress(ConnectionError):
+        nursery.sendall(wire.pack({"end": pid}))
+    return _hear(nursery)
+
+
+def _hear(nursery: socket.socket) -> Any:
+    try:
+        return wire.receive(nursery.recv)
+    except (EOFError, ConnectionError):
+        raise GraderFault("the process that starts workers has ended") from None

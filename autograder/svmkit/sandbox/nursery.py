@@ -1,119 +1,96 @@
-"""The parent of all children. It holds the libraries, and never a solution or a submission.
+"""The parent of all workers. It holds the libraries, and never a solution or a submission.
 
-Beside a loader it has one child at a time, so that children can take turns at one scratch folder.
+There is one worker at a time, so that workers can take turns at one scratch folder. For each of
+libraries.LAYERS there is another nursery, a child of the one before, started when it is needed.
 """
 
 import contextlib
-import functools
 import gc
-import importlib
 import os
+import shutil
 import signal
 import socket
 import subprocess
-import sys
 from pathlib import Path
-from typing import Any
 
 import numpy.ma  # numpy imports these on first use, which would be in every child
 import numpy.random  # noqa: F401
 
-from svmkit.sandbox import wire, worker
+from svmkit.sandbox import worker
 from svmkit.sandbox.confine import Confinement
-
-# Imported here when a submission first asks for them: once for a class, and not on its time.
-# The standard ones need system libraries, which a child cannot read.
-_PRELOADED = {
-    "scipy": ["scipy.linalg", "scipy.special"],
-    "scipy.optimize": ["scipy.optimize"],
-    "scipy.spatial": ["scipy.spatial"],
-    "scipy.stats": ["scipy.stats"],
-    "pandas": ["pandas"],
-    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
-    "pylab": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
-    "tqdm": ["tqdm.auto"],
-    **{
-        name: [name]
-        for name in ("asyncio", "decimal", "fractions", "sqlite3", "ssl", "statistics", "uuid")
-    },
-}
+from svmkit.submission import wire
+from svmkit.submission.surroundings import import_layer
 
 
 def main(mode: str, cache: str, fd: str) -> None:
     control = socket.socket(fileno=int(fd))
-    confinement = None
-    children: set[int] = set()
     try:
-        try:
-            confinement = Confinement(mode, Path(cache))
-            confinement.prepare()
-        except Exception as error:
-            wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
-            return
+        confinement = Confinement(mode, Path(cache))
+        confinement.prepare()
+    except Exception as error:
+        wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
+        os._exit(0)
+    try:
+        _serve(control, confinement, 0)
+    finally:
+        _empty(confinement.scratch)
+        confinement.scratch.rmdir()
+        os._exit(0)
+
+
+def _serve(control: socket.socket, confinement: Confinement, layers: int) -> None:
+    children: dict[int, str] = {}
+    try:
         wire.send(control.fileno(), {"scratch": str(confinement.scratch)})
         while True:
             request = wire.receive(control.recv)
             if "end" in request:
-                children.remove(request["end"])
-                reply = _end(request["end"])
+                reply = _end(request["end"], children.pop(request["end"]))
                 _empty(confinement.scratch)
             else:
-                children.add(reply := _start(request, control, confinement))
+                reply = _start(request["task"], control, confinement, layers)
+                children[reply] = request["task"]
             wire.send(control.fileno(), reply)
     except (EOFError, ConnectionError):
         pass  # the judge has finished, or was killed
     finally:
-        for pid in children:
-            _end(pid)
-        if confinement:
-            _empty(confinement.scratch)
-            confinement.scratch.rmdir()
-        os._exit(0)
+        for pid, task in children.items():
+            _end(pid, task)
 
 
-def _start(request: dict[str, Any], control: socket.socket, confinement: Confinement) -> int:
+def _start(task: str, control: socket.socket, confinement: Confinement, layers: int) -> int:
     _, fds, _, _ = socket.recv_fds(control, 1, 1)
     if not fds:
         raise EOFError
-    for prefix, modules in _PRELOADED.items():
-        if any(f"{name}.".startswith(f"{prefix}.") for name in request["imports"]):
-            for module in modules:
-                _preload(module)
     gc.freeze()  # or each child's collector copies all these pages
     pid = os.fork()
     if pid == 0:
         try:
-            gc.enable()
             control.close()
-            os.dup2(1, 2)
-            worker.serve(request["task"], fds[0], confinement)
+            if task == "nursery":
+                import_layer(layers + 1)
+                _serve(socket.socket(fileno=fds[0]), confinement, layers + 1)
+            else:
+                gc.enable()
+                os.dup2(1, 2)
+                worker.serve(task, fds[0], confinement, layers)
         finally:
             os._exit(1)
     os.close(fds[0])
     return pid
 
 
-def _end(pid: int) -> int:
-    os.kill(pid, signal.SIGKILL)
+def _end(pid: int, task: str) -> int:
+    if task != "nursery":  # which ends by itself, once it has ended its own workers
+        os.kill(pid, signal.SIGKILL)
     return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-@functools.cache
-def _preload(name: str) -> None:
-    if name in sys.stdlib_module_names:
-        with contextlib.suppress(ImportError):  # this Python was built without it
-            importlib.import_module(name)
-        return
-    module = importlib.import_module(name)
-    if name == "matplotlib.pyplot":  # nobody will see the figures, so none is drawn
-        for function in ("pause", "savefig", "tight_layout", "draw"):
-            setattr(module, function, lambda *args, **kwargs: None)
-        module.Figure.savefig = lambda *args, **kwargs: None
-        vars(module)["show"] = lambda *args, **kwargs: module.close("all")
-
-
 def _empty(folder: Path) -> None:
-    """Remove what a child left, however deep and whatever its permissions."""
+    """Remove what a worker left, however deep and whatever its permissions."""
+    for path in folder.iterdir():
+        with contextlib.suppress(OSError, RecursionError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
     if os.listdir(folder):
         subprocess.run(["chmod", "-R", "u+rwX", folder], check=True)
         subprocess.run(["find", folder, "-mindepth", "1", "-delete"], check=True)

@@ -3,6 +3,8 @@
 import errno
 import fcntl
 import os
+import socket
+import termios
 
 import pyseccomp as seccomp
 
@@ -18,9 +20,10 @@ _ALLOWED = """
     alarm setitimer getitimer pause nanosleep clock_nanosleep poll ppoll select pselect6
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom sysinfo uname
     getpid gettid getppid getuid geteuid getgid getegid exit exit_group
+    pipe pipe2 epoll_create1 epoll_ctl epoll_wait epoll_pwait sendto recvfrom getsockname
 """
 _WRITING = "mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 ftruncate"
-_ANSWERED = {"clone3": errno.ENOSYS, "ioctl": errno.ENOTTY, "fsync": 0, "fdatasync": 0}
+_ANSWERED = {"clone3": errno.ENOSYS, "fsync": 0, "fdatasync": 0}
 # Not F_SETOWN, which aims signals at another process.
 _FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC)
 
@@ -38,6 +41,13 @@ def syscall_filter(may_write: bool) -> seccomp.SyscallFilter:
         rules.add_rule(seccomp.ERRNO(number), name)
     for command in _FCNTL:
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    # Thread pools and asyncio wake themselves through a pipe, or a pair that reaches nothing else.
+    kind = seccomp.Arg(1, seccomp.MASKED_EQ, 0xF, socket.SOCK_STREAM)
+    allow("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), kind)
+    allow("ioctl", seccomp.Arg(1, seccomp.EQ, termios.FIONBIO))
+    rules.add_rule(
+        seccomp.ERRNO(errno.ENOTTY), "ioctl", seccomp.Arg(1, seccomp.NE, termios.FIONBIO)
+    )
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD))
     allow("prlimit64", seccomp.Arg(2, seccomp.EQ, 0))  # to read a limit, not to set one
     for name, flags in (("open", 1), ("openat", 2)):

@@ -8,33 +8,30 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import psutil
 
 from svmkit.model.errors import GraderFault
-from svmkit.sandbox import wire
 from svmkit.sandbox.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
+from svmkit.submission import wire
+from svmkit.submission.launcher import GARBLED, OutOfTime, Stopped
 
 LOOK_EVERY = 0.04  # seconds, on average
 COUNT_EVERY = 0.01  # the kernel's count of CPU time is no finer
-GARBLED = "It sent back something too large or too garbled to read."
-
-
-class Stopped(Exception):
-    """A child ended, or was ended, before it replied. The message is for the student."""
-
-
-class OutOfTime(Stopped):
-    pass
 
 
 class Child:
     def __init__(
-        self, pid: int, line: socket.socket, scratch: str, end: Callable[[int], int]
+        self,
+        pid: int,
+        line: socket.socket,
+        scratch: str,
+        end: Callable[[int], int],
+        on_writing: Callable[[], None],
     ) -> None:
-        self._line, self._scratch, self._end = line, scratch, end
+        self._line, self._scratch, self._end, self._on_writing = line, scratch, end, on_writing
         self._process = psutil.Process(pid)
         self._status: int | None = None
         self._asleep = self._deadline = self._size = 0.0
@@ -57,10 +54,10 @@ class Child:
             self._line.close()
         return self._status
 
-    def await_ready(self, request: Any = None) -> None:
+    def await_ready(self) -> None:
         """Wait for a step in which no student code runs, so that a failure is the grader's."""
         try:
-            reply = self.ask(request, seconds=30)
+            reply = self.receive(seconds=30)
         except Stopped as stop:
             reply = str(stop)
         if reply != "ready":
@@ -69,23 +66,33 @@ class Child:
         self._size = self._process.memory_info().vms
 
     def ask(self, request: Any, seconds: float, limit: int = MAX_REPLY) -> Any:
-        """`exchange`, in messages, with a child that has run no student code."""
-        packed = b"" if request is None else wire.pack(request)
-        return wire.unpack(self.exchange(packed, seconds, limit))
+        self.send(request, seconds)
+        return self.receive(seconds, limit)
 
-    def exchange(self, request: bytes, seconds: float, limit: int = MAX_REPLY) -> bytes:
-        """Send `request` and return the reply, or close the child and raise `Stopped`."""
-        self._deadline, self._looked = self.spent + seconds, time.monotonic()
-        try:
-            data = memoryview(request)
+    def send(self, request: Any, seconds: float) -> None:
+        data = memoryview(wire.pack(request))
+        with self._within(seconds):
             while data:
                 try:
                     data = data[self._line.send(data) :]
                 except BlockingIOError:
                     self._wait(select.POLLOUT)
-            reply = wire.receive_packed(self._read, limit)
+
+    def receive(self, seconds: float, limit: int = MAX_REPLY) -> Any:
+        with self._within(seconds):
+            message = wire.receive(self._read, limit)
             if time.monotonic() > self._counted + COUNT_EVERY:
                 self._count_time()
+        if isinstance(message, dict) and message.get("wrote"):
+            self._on_writing()
+        return message
+
+    @contextlib.contextmanager
+    def _within(self, seconds: float) -> Iterator[None]:
+        """If anything goes wrong, close the child and raise `Stopped`."""
+        self._deadline, self._looked = self.spent + seconds, time.monotonic()
+        try:
+            yield
         except (EOFError, ConnectionError):
             raise Stopped(self._why_ended()) from None
         except ValueError:
@@ -94,14 +101,14 @@ class Child:
         except Stopped:
             self.close()
             raise
-        return reply
 
     def is_clean(self, room: int = 100 * MB) -> bool:
-        """Whether it is as it started: with one thread, no files, and within `room` of its size."""
+        """Whether it has one thread and few files, and is within `room` of its first size."""
         if self._status is not None or self._process.status() == psutil.STATUS_ZOMBIE:
             return False
         grown = self._process.memory_info().vms - self._size
-        return self._process.num_threads() == 1 and grown < room and not os.listdir(self._scratch)
+        is_alone = self._process.num_threads() == 1
+        return is_alone and grown < room and not _is_fuller(self._scratch, 0.1)
 
     def _read(self, size: int) -> bytes:
         if not self._unread:
@@ -127,9 +134,11 @@ class Child:
         self._looked = now
         self._next_look = now + LOOK_EVERY * random.uniform(0.5, 1.5)  # so it cannot be timed
         self._count_time()
+        if is_waiting and self.spent > self._deadline:
+            raise OutOfTime
         if self._process.num_threads() > MAX_THREADS:
             raise Stopped(f"It started more than {MAX_THREADS} threads.")
-        if self._scratch and _is_overfull(self._scratch):
+        if self._scratch and _is_fuller(self._scratch, 1):
             raise Stopped(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
 
     def _count_time(self) -> None:
@@ -137,8 +146,6 @@ class Child:
         with contextlib.suppress(psutil.ZombieProcess):
             cpu = sum(self._process.cpu_times()[:2])
             self.spent = cpu + self._asleep if sys.platform == "linux" else max(cpu, self._asleep)
-        if self.spent > self._deadline:
-            raise OutOfTime
 
     def _is_runnable(self) -> bool:
         if sys.platform != "linux":
@@ -165,7 +172,8 @@ class Child:
         return is_zombie and (sys.platform != "linux" or self._process.num_threads() <= 1)
 
 
-def _is_overfull(folder: str) -> bool:
+def _is_fuller(folder: str, share: float) -> bool:
+    """Whether `folder` holds more than this share of what it may."""
     size, files, todo = 0, 0, [folder]
     while todo and files <= MAX_SCRATCH_FILES:
         try:
@@ -177,4 +185,4 @@ def _is_overfull(folder: str) -> bool:
             continue
         except OSError:
             return True  # it hid a folder, or nested it out of reach
-    return size > MAX_SCRATCH or files > MAX_SCRATCH_FILES
+    return size > share * MAX_SCRATCH or files > share * MAX_SCRATCH_FILES

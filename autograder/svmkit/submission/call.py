@@ -13,10 +13,21 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.model.outcome import BLANK, LIBRARY, LIMIT, RAISED, UNUSABLE, Outcome
+from svmkit.model.outcome import (
+    BLANK,
+    LIBRARY,
+    LIMIT,
+    MISPLACED,
+    NOT_RUN,
+    RAISED,
+    UNUSABLE,
+    Outcome,
+)
 from svmkit.model.plain import SCALARS, NotPlain, StandIn, plain
+from svmkit.model.spec import Spec
 from svmkit.submission.advice import advice
-from svmkit.submission.reach import is_students, notebook_variables
+from svmkit.submission.libraries import is_library
+from svmkit.submission.reach import is_still_a_stub, is_students, notebook_variables
 
 MAX_RECORDED_CALLS = 200
 MAX_PRINTED = 400
@@ -44,14 +55,23 @@ class NotAllowed(Unavailable, ImportError):
         )
 
 
-def call(fetch: Callable[[], Any], args: Sequence[Any] | None) -> Outcome:
-    """Call `fetch()` on copies of `args`; with no `args`, take it as it is."""
+class HeldUp(BaseException):
+    """A function that has run out of time before is called again. The argument is its name."""
+
+
+def call(fetch: Callable[[], Any], name: str, args: Sequence[Any], spec: Spec) -> Outcome:
+    """Call the function `fetch()` on copies of `args`, or take an answer as it is."""
     outcome, printed = Outcome(), _Beginning()
-    given = [_copy(arg, outcome.received) for arg in args or ()]
-    with _quiet(printed):
+    given = [_copy(arg, outcome.received) for arg in args]
+    with quiet(printed):
         try:
             value = fetch()
-            if args is not None:
+            if name in spec.functions:
+                if not callable(value):
+                    raise Unavailable(
+                        f"{name} is no longer your function: a later cell used the name for a "
+                        "variable. Rename that variable, and run the function's cell again."
+                    )
                 outcome.variables = notebook_variables(value)
                 value = value(*given)
             outcome.value = plain(value)
@@ -60,8 +80,8 @@ def call(fetch: Callable[[], Any], args: Sequence[Any] | None) -> Outcome:
         except KeyboardInterrupt:
             raise
         except BaseException as error:
-            _explain(error, outcome)
-    outcome.changed = [i for i, arg in enumerate(args or ()) if not _same(arg, given[i])]
+            _explain(error, outcome, spec)
+    outcome.changed = [i for i, arg in enumerate(args) if not _same(arg, given[i])]
     outcome.printed = printed.kept.decode(errors="replace")
     return outcome
 
@@ -102,23 +122,39 @@ def _same(before: Any, after: Any) -> bool:
     return before is after or before == after
 
 
-def _explain(error: BaseException, outcome: Outcome) -> None:
+def _explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
     outcome.error = builtin.__name__
     cause = not_loaded(error)
     if cause and cause.problem == LIBRARY:
         error = cause
-    elif isinstance(error, ModuleNotFoundError) and error.name == "sklearn":
-        error = NotAllowed.library("sklearn")
-    if isinstance(error, NotImplementedError):
-        outcome.problem = BLANK
-        outcome.message = "Not started: it is missing, or still raises NotImplementedError."
+    elif isinstance(error, ModuleNotFoundError) and error.name and not is_library(error.name):
+        error = NotAllowed.library(error.name.partition(".")[0])
+    if isinstance(error, HeldUp):
+        outcome.problem, outcome.message = NOT_RUN, Outcome.not_run(str(error)).message
+    elif isinstance(error, NotImplementedError) and (left := _placeholder_left(error, spec)):
+        outcome.problem, outcome.message = left
     elif isinstance(error, Unavailable):
         outcome.problem, outcome.message = error.problem, str(error)
     else:
         outcome.problem = LIMIT if builtin is MemoryError else RAISED
         text = describe(error)
         outcome.message = f"{text}\n{cause or advice(outcome.error, text)}".strip()
+
+
+def _placeholder_left(error: BaseException, spec: Spec) -> tuple[str, str] | None:
+    """What it means if a graded function is missing, or itself raises NotImplementedError."""
+    *_, (frame, _) = traceback.walk_tb(error.__traceback__)
+    code = frame.f_code
+    blank = BLANK, "Not started: it is missing, or still raises NotImplementedError."
+    if not is_students(code.co_filename):
+        return blank if frame.f_globals["__name__"].startswith("svmkit.") else None
+    if code.co_name not in spec.functions:
+        return None
+    if is_still_a_stub(code, spec.given):
+        return blank
+    advice = "Your code is there, but the handout's placeholder is too. Delete that line."
+    return MISPLACED, f"{describe(error)}\n{advice}"
 
 
 def not_loaded(error: BaseException) -> Unavailable | None:
@@ -134,17 +170,17 @@ def describe(error: BaseException) -> str:
     """An exception, after the student's own last lines that led to it."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if is_students(f.filename)]
     lines = [
-        f"{_place(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
+        f"{place_of(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
         for frame in frames[-3:]
     ]
     last = traceback.format_exception_only(error)[-1].strip()
     return "\n".join([*dict.fromkeys(lines), last[:500]])
 
 
-def _place(filename: str) -> str:
+def place_of(filename: str) -> str:
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     cell = getattr(getattr(shell, "compile", None), "format_code_name", lambda _: None)(filename)
-    return " ".join(cell) if cell else filename
+    return f"cell {cell[1]}" if cell else filename
 
 
 class _Beginning(io.RawIOBase):
@@ -164,10 +200,11 @@ class _Beginning(io.RawIOBase):
 
 
 @contextlib.contextmanager
-def _quiet(printed: Any) -> Iterator[None]:
+def quiet(printed: Any = None) -> Iterator[None]:
+    sink: Any = printed or _Beginning()
     streams = sys.stdin, sys.stdout, sys.stderr
     sys.stdin = io.StringIO()
-    sys.stdout = sys.stderr = out = io.TextIOWrapper(printed, "utf-8", errors="replace")
+    sys.stdout = sys.stderr = out = io.TextIOWrapper(sink, "utf-8", errors="replace")
     try:
         with warnings.catch_warnings(), np.errstate(all="ignore"):
             warnings.simplefilter("ignore")

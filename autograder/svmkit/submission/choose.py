@@ -2,23 +2,27 @@
 
 import ast
 import re
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec
-from svmkit.submission.program import Program
-from svmkit.submission.project import Module, Project
-from svmkit.submission.slicing import Slicer
-from svmkit.submission.statements import IMPORTS
+from svmkit.submission.assemble import assemble
+from svmkit.submission.misplaced import find_misplaced
+from svmkit.submission.program import ANYTHING, Program
+from svmkit.submission.project import FIGURES, Project
+from svmkit.submission.translate import Translated
 from svmkit.submission.upload import Cell, Refused, Upload, read_upload
+
+MAX_NOTES = 8
 
 _OLD = re.compile(r"(?<![a-z])(old|backup|bak|draft|starter|template|original)(?![a-z])")
 
+Work = dict[str, dict[str, Translated]]  # by file, then by graded name
 
-def load(
-    paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str] | None = None
-) -> Program:
+
+def load(paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]) -> Program:
     """Load files and folders, each given as (the name to call it by, its path).
 
     `provided` holds the handout's own modules, for a student who did not upload them.
@@ -27,12 +31,12 @@ def load(
         upload = read_upload(paths)
     except Refused as refusal:
         return refuse(spec, f"The upload is too large to grade. {refusal}")
-    return _load_upload(upload, spec, provided or {})
+    return load_upload(upload, spec, provided)
 
 
-def load_text(name: str, text: str, spec: Spec, provided: Mapping[str, str]) -> Program:
-    """Load one Python file that is already in memory."""
-    return _load_upload(Upload({name: [Cell(name, text)]}), spec, provided)
+def load_cells(name: str, cells: list[Cell], spec: Spec, provided: Mapping[str, str]) -> Program:
+    """Load one file that is already in memory."""
+    return load_upload(Upload({name: cells}), spec, provided)
 
 
 def refuse(spec: Spec, *reasons: str) -> Program:
@@ -40,43 +44,54 @@ def refuse(spec: Spec, *reasons: str) -> Program:
     return Program(notes=[*(clean(reason, 400) for reason in reasons), advice])
 
 
-def _load_upload(upload: Upload, spec: Spec, provided: Mapping[str, str]) -> Program:
+def load_upload(
+    upload: Upload, spec: Spec, provided: Mapping[str, str], helpers: Upload | None = None
+) -> Program:
+    """`helpers` are files that may be imported, and that are not themselves graded."""
     supplied = {name: [Cell(name, text)] for name, text in provided.items()}
-    project = Project(supplied | upload.code, spec)
-    mentions = re.compile("|".join([*spec.question_of, r"import \*", "%run"]))
-    modules = [
-        project.module(file)
-        for file, cells in upload.code.items()
-        if any(mentions.search(cell.text) for cell in cells)
-    ]
-    modules = [m for m in modules if any(_is_theirs(m, name) for name in spec.question_of)]
-    if not modules:
-        return refuse(spec, *_why_nothing(upload, spec))
-    started = {m: [name for name in spec.question_of if m.work(name)] for m in modules}
-    modules.sort(key=lambda module: (-len(started[module]), *_preference(module.file, spec)))
-    first = modules[0]
-    program = Program(clean(first.file, 200), upload.unreadable[:3])
-    slicer = Slicer(project, program)
-    homes = {
-        name: next((m for m in modules if name in started[m]), first) for name in spec.question_of
-    }
-    program.plans = {name: slicer.plan(home, name) for name, home in homes.items()}
-    for module in modules[1:]:
-        _note_other_file(program, module, homes, started)
-    for step in program.steps:
-        if "SyntaxError" in step.reason and len(program.notes) < 8:
-            program.notes.append(f"Left out: {step.place}, line {step.line} has a syntax error.")
-    program.notes = [clean(note, 600) for note in program.notes[:8]]
+    beside = helpers.code if helpers else {}
+    project = Project(supplied | beside | upload.code, spec, FIGURES in provided)
+    own = [file for file in project.files if file in upload.code or file not in project.code]
+    work = {file: _work(project, file) for file in own if _has_a_graded_name(project, file)}
+    files = sorted(work, key=lambda file: (-len(work[file]), *_preference(file, spec)))
+    missing = [name for name in spec.question_of if not any(name in w for w in work.values())]
+    theirs = [file for file in upload.code if PurePosixPath(file).name not in provided]
+    misplaced = {name: find_misplaced(project, name, theirs, files, spec) for name in missing}
+    misplaced = {name: clean(message, 600) for name, message in misplaced.items() if message}
+    if not files:
+        return refuse(spec, *(list(misplaced.values())[:1] or _why_nothing(upload, spec)))
+    homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
+    program = assemble(project, homes, spec)
+    program.file, program.misplaced = clean(files[0], 200), misplaced
+    program.provided = [file for file in program.files if _is_provided(project, file, provided)]
+    program.folders = _folders(upload, files[0])
+    program.looks = upload.unreadable[:3]
+    for other in files[1:]:
+        _note_other_file(program, other, work)
+    program.looks += _syntax_errors(program)
+    program.looks = [clean(look, 600) for look in program.looks[:MAX_NOTES]]
+    program.notes = [clean(note, 600) for note in program.notes[:MAX_NOTES]] + program.looks
     return program
 
 
-def _is_theirs(module: Module, name: str) -> bool:
-    """Whether `module` has `name` as the handout does, and not by chance as a variable."""
-    return any(
-        module.helper(s) or not isinstance(s.node, IMPORTS)
-        for s in module.writers(name)
-        if name in s.defines or s in module.stars or name not in module.project.functions
-    )
+def _has_a_graded_name(project: Project, file: str) -> bool:
+    """Whether `file` has one as the handout does, and not by chance as a variable."""
+    names = project.spec.question_of
+    text = "\n".join(cell.text for cell in project.code.get(file, []) if cell.is_code)
+    named = {name for name in names if name in text}
+    if file in project.code and not (named or re.search(r"import \*|run\b", text)):
+        return False
+    for one in project.module(file):
+        made = one.names.binds | one.names.binds_later
+        if one.statement.is_stub and made & names.keys() or made & named & one.names.global_names:
+            return True
+        if ANYTHING in made and not one.statement.imports and 2 * len(named) > len(names):
+            return True  # as by exec
+    return bool(_work(project, file))
+
+
+def _work(project: Project, file: str) -> dict[str, Translated]:
+    return {name: one for name in project.spec.question_of if (one := project.work(file, name))}
 
 
 def _preference(file: str, spec: Spec) -> tuple:
@@ -85,31 +100,56 @@ def _preference(file: str, spec: Spec) -> tuple:
     return is_old, path.stem != spec.name, ".ipynb" not in path.name, len(path.parts), file
 
 
-def _note_other_file(
-    program: Program, other: Module, homes: dict[str, Module], started: dict[Module, list[str]]
-) -> None:
-    if taken := [name for name in started[other] if homes[name] is other]:
-        program.notes.append(f"Taken from {other.file}: {', '.join(taken)}.")
-    if any(step.file == other.file for step in program.steps) and not taken:
+def _is_provided(project: Project, file: str, provided: Mapping[str, str]) -> bool:
+    cells = project.code.get(file, [])
+    return [cell.text for cell in cells] == [provided.get(PurePosixPath(file).name)]
+
+
+def _folders(upload: Upload, home: str) -> list[str]:
+    beside = PurePosixPath(home).parent
+    paths = [PurePosixPath(name).parent for name in [*upload.code, *upload.others]]
+    inside = [path.relative_to(beside) for path in paths if path.is_relative_to(beside)]
+    return sorted({str(path) for path in inside if path.parts and ".." not in path.parts})[:50]
+
+
+def _note_other_file(program: Program, other: str, work: Work) -> None:
+    homes = program.homes
+    if taken := [name for name in work[other] if homes[name] == other]:
+        program.notes.append(f"Taken from {other}: {', '.join(taken)}.")
+    if other in program.files and not taken:
         return  # a helper module
-    differing = [n for n in started[other] if _code(other, n) != _code(homes[n], n)]
+    differing = [n for n, one in work[other].items() if _differ(one, work[homes[n]][n])]
     if differing:
         chosen = homes[differing[0]]
         why = (
             "it has more questions started"
-            if len(started[chosen]) > len(started[other])
+            if len(work[chosen]) > len(work[other])
             else "both have as many questions started, and its name is the likelier one"
         )
         program.ambiguous = True
-        program.notes.append(
-            f"{other.file} has another version of {', '.join(differing[:3])}. {chosen.file} was "
+        program.looks.append(
+            f"{other} has another version of {', '.join(differing[:3])}. {chosen} was "
             f"taken, because {why}. If that is wrong, upload only the file that you mean."
         )
 
 
-def _code(module: Module, name: str) -> str:
-    work = module.work(name)
-    return "" if not work else ast.dump(work.node) if work.node else work.piece.text
+def _differ(one: Translated, other: Translated) -> bool:
+    texts = {textwrap.dedent(t.statement.text) for t in (one, other)}
+    try:
+        return len(texts) > 1 and len({ast.dump(ast.parse(text)) for text in texts}) > 1
+    except SyntaxError:
+        return True
+
+
+def _syntax_errors(program: Program) -> list[str]:
+    """Newer syntax in an experiment is nobody's mistake, and changes nothing."""
+    matter = program.influencing(program.homes)
+    return [
+        f"Left out: {statement.place}, line {statement.error_line} "
+        + (f"needs Python {statement.python}." if statement.python else "has a syntax error.")
+        for number, statement in enumerate(program.statements)
+        if statement.error and not statement.is_spare and (number in matter or not statement.python)
+    ]
 
 
 def _why_nothing(upload: Upload, spec: Spec) -> list[str]:

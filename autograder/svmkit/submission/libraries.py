@@ -1,18 +1,68 @@
-"""The libraries that graded code may import."""
+"""The libraries that graded code may import, and the student's own modules."""
 
+import os
+import re
 import sys
+from collections.abc import Iterable
 
 PERMITTED = {"numpy", "scipy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "tqdm"}
 
 # What those import in their turn.
 SUPPORT = {
-    *("PIL", "bottleneck", "contourpy", "cycler", "dateutil", "fontTools", "kiwisolver"),
-    *("numexpr", "packaging", "pillow", "pyarrow", "pyparsing", "pytz", "six"),
+    *("PIL", "bottleneck", "colorama", "contourpy", "cycler", "dateutil", "fontTools"),
+    *("kiwisolver", "numexpr", "packaging", "pillow", "pyarrow", "pyparsing", "pytz", "six"),
     *("typing_extensions", "tzdata"),
 }
+
+# What belongs to a notebook's surroundings. On the grader all of it is there, and does nothing.
+IDLE = {"IPython", "ipywidgets", "otter", "svmkit"}
+
+# Imports that take time, or that need system libraries which a confined process cannot read. A
+# worker starts with none of them. When it asks for one, it is replaced by a worker that has had
+# that layer and those before it imported. So its libraries depend on its own program alone, and
+# their import is never on the student's time.
+LAYERS = (
+    "multiprocessing multiprocessing.pool tqdm tqdm.auto asyncio decimal "
+    "_bz2 _ctypes _hashlib _lzma _sqlite3 _ssl _uuid pyexpat zlib",
+    "scipy scipy.linalg scipy.special scipy.sparse scipy.spatial scipy.optimize",
+    "scipy.stats scipy.interpolate scipy.integrate scipy.ndimage scipy.signal scipy.cluster "
+    "pandas matplotlib matplotlib.pyplot matplotlib.backends.backend_agg "
+    "pandas.plotting._matplotlib",
+)
+_LAYER_OF = {module: n for n, layer in enumerate(LAYERS, 1) for module in layer.split()}
 
 
 def is_library(module: str) -> bool:
     """Whether `module` is one of ours, which no uploaded file of that name can replace."""
     package = module.partition(".")[0]
     return package in sys.stdlib_module_names or package in PERMITTED or package in SUPPORT
+
+
+def is_slow(module: str) -> bool:
+    return module.partition(".")[0] in PERMITTED - {"numpy"}
+
+
+def layer_of(module: str) -> int:
+    """How many layers a worker needs before it imports `module`."""
+    return _LAYER_OF.get(module, 0)
+
+
+def find_file(module: str, importer: str, files: Iterable[str]) -> str:
+    """The one of `files` that is this dotted module, nearest to the file `importer`; or ""."""
+    path = re.sub(r"^ipynb\.fs\.(full|defs)\.", "", module).replace(".", "/")
+    endings = [f"/{path}.py", f"/{path}/__init__.py", f"/{path}.ipynb"]
+    found = []
+    for file in files:  # in any letter case, as on Windows and macOS
+        shared = len(os.path.commonprefix([file.split("/")[:-1], importer.split("/")[:-1]]))
+        for rank, ending in enumerate(endings):
+            if f"/{file}".lower().endswith(ending.lower()):
+                is_exact = f"/{file}".endswith(ending)
+                found.append((-shared, file.count("/"), rank, not is_exact, file))
+    return min(found)[-1] if found else ""
+
+
+def find_script(path: str, importer: str, files: Iterable[str]) -> str:
+    """As `find_file`, for a path on the student's own machine, as `%run` is given."""
+    name = re.sub(r"(?i)\.(py|ipynb)$", "", path.replace("\\", "/").rpartition("/")[2])
+    same_kind = [file for file in files if file.lower().endswith(path.lower()[len(path) - 3 :])]
+    return find_file(name, importer, same_kind) or find_file(name, importer, files)

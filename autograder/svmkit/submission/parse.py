@@ -1,4 +1,4 @@
-"""Turn a cell into top-level statements. Magics go, and a syntax error costs one statement."""
+"""Cut a cell into top-level statements. A syntax error costs one statement, not the cell."""
 
 import ast
 import re
@@ -6,88 +6,101 @@ import sys
 import textwrap
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from svmkit.submission.upload import Cell
+from svmkit.submission import magics
 
-MAX_JOINS = 200  # lines at the left margin within one string or bracket
+MAX_JOINS = 1_000  # lines at the left margin within one string or bracket
 
-_PYTHON_MAGICS = ("time", "timeit", "capture", "prun", "python", "python3")
-_MAGIC = re.compile(r"(\s*)(?:%time(?:it)? +(?!-)(.+)|[%!?].*|[\w, ]+= *[%!].*|[\w.]+\?\??\s*)$")
 _STARTS = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"unterminated triple|never closed|unexpected EOF")
-_DEFINES = re.compile(r"(?:def|class) +(\w+)|(\w+) *=(?!=)")
+_IN_BRACES = r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{"""
+# What a line that does not parse looks like if it is right in a newer Python.
+_NEWER = {
+    r"\bexcept\s*\*|\w\[\s*\*\w": (3, 11),
+    _IN_BRACES + r"""(?:[^{}"']*(?:"[^"]*"|'[^']*'))+[^{}"']*(?:\{[^{}]*\})*[^{}"']*\}""": (3, 12),
+    _IN_BRACES + r"""[^{}"']*$""": (3, 12),
+    r"^\s*(type +\w+(\[.*\])? *=|(async +)?def +\w+\[.+\]\(|class +\w+\[.+\][(:])": (3, 12),
+    r"""(?<![\w"'])t(["']).*\{.*\}.*\1|\bexcept +[\w.]+(, *[A-Z][\w.]*)+ *:""": (3, 14),
+}
 
 
 @dataclass
 class Piece:
-    place: str
     line: int
-    text: str
+    text: str  # its whole lines, as the student wrote them
     node: ast.stmt | None = None
-    error: str = ""  # why there is no node
-    defines: str = ""  # what it would have defined
+    within: str = ""  # added to the place, for code that stands in a string
+    only_adds: bool = False  # it may add names, and change none
+    error: SyntaxError | None = None  # why there is no node
+    writes: str = ""  # for %%writefile: its arguments
+    written: list["Piece"] = field(default_factory=list)
 
 
-def pieces(cell: Cell) -> Iterator[Piece]:
-    text = re.sub(r"\r\n?", "\n", cell.text).replace("\0", "").lstrip("\ufeff")
-    text = text.encode(errors="replace").decode()
-    magic = re.match(r"\s*%%(\w+)", text)
-    if magic and magic[1] not in _PYTHON_MAGICS:
-        return
-    lines = textwrap.dedent(text).split("\n")
+def pieces(text: str) -> list[Piece]:
+    lines = text.split("\n")
     try:
-        yield from _parsed(cell.place, lines, 0)
+        return _parsed(lines, 0, text)
     except SyntaxError:
-        yield from _one_by_one(cell.place, lines)
+        pass
+    first = next((at for at, line in enumerate(lines) if line.strip()), 0)
+    if lines[first].lstrip().startswith("%%"):
+        name, _, arguments = lines[first].strip()[2:].partition(" ")
+        body = "\n".join([""] * (first + 1) + lines[first + 1 :])
+        return _cell_magic(Piece(first + 1, lines[first]), name, arguments, body)
+    tidy = [f"{line}\n" for line in textwrap.dedent(text).split("\n")[first:]]
+    if re.match(r"\s|>>>|In \[", tidy[0]):
+        for transform in magics.transformer().cleanup_transforms:
+            tidy = transform(tidy)
+    return list(_one_by_one([""] * first + [line.rstrip("\n") for line in tidy]))
 
 
-def _parsed(place: str, lines: list[str], offset: int) -> list[Piece]:
-    """Parse `lines`. A line is a magic only if Python rejects it, so `% 2` in brackets stays."""
-    lines = list(lines)
-    for _ in range(MAX_JOINS):
-        try:
-            tree = _parse("\n".join(lines) + "\n")
-        except SyntaxError as error:
-            at = min(error.lineno or 1, len(lines)) - 1
-            if (mended := _mended(lines[at], error.msg)) == lines[at]:
-                raise
-            lines[at] = mended
-        else:
-            if offset:
-                ast.increment_lineno(tree, offset)
-            return [piece_of(node, place, lines, offset + 1) for node in tree.body]
-    raise SyntaxError("too many magics")
-
-
-def _mended(line: str, reason: str) -> str:
-    """A line that Python rejects but that worked for the student, in a form that parses."""
-    if run := re.match(r"(\s*)%run +(?:-i +)?(?:\./)?(\w+)\.py", line):
-        return f"{run[1]}from {run[2]} import *"
-    if magic := _MAGIC.match(line):
-        return magic[1] + (magic[2] or "pass")
-    if reason.startswith("f-string") and sys.version_info < (3, 12):
-        # Colab's Python allows f"{d["key"]}" and Gradescope's does not. It is only ever a message.
-        return re.sub(r"""\bf(["']).*\{[^}]*\1.*\}.*\1""", "''", line)
-    return line
-
-
-def _parse(text: str) -> ast.Module:
+def _parsed(lines: list[str], offset: int, source: str) -> list[Piece]:
+    """The statements of `source`, which is `lines` as Python."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
-            return ast.parse(text)
+            tree = ast.parse(source + "\n")
+            if "get_ipython" in source or "_magic(" in source:
+                magics.LineMagics().visit(tree)
         except (RecursionError, MemoryError):
             raise SyntaxError("the code is nested too deeply") from None
+    if offset:
+        ast.increment_lineno(tree, offset)
+    found = []
+    for node in tree.body:
+        piece = piece_of(node, lines, offset + 1)
+        magic = magics.magic_call(node.value) if isinstance(node, ast.Expr) else []
+        if len(magic) == 3:
+            within = f", in the cell on line {piece.line}"
+            found += [_inside(inner, within) for inner in _cell_magic(piece, *magic)]
+        else:
+            found.append(piece)
+    return found
 
 
-def piece_of(node: ast.stmt, place: str, lines: list[str], first_line: int) -> Piece:
+def _inside(piece: Piece, within: str) -> Piece:
+    written = [_inside(inner, within) for inner in piece.written]
+    return replace(piece, within=within, written=written)
+
+
+def _cell_magic(first: Piece, name: str, arguments: str, body: str) -> list[Piece]:
+    if name in magics.RUNS_BODY:
+        return pieces(body)
+    if name in magics.RUNS_BODY_APART:
+        return [replace(piece, only_adds=True) for piece in pieces(body)]
+    if name in ("writefile", "file") and magics.file_named(arguments).lower().endswith(".py"):
+        return [Piece(first.line, first.text, writes=arguments, written=pieces(body))]
+    return []
+
+
+def piece_of(node: ast.stmt, lines: list[str], first_line: int) -> Piece:
     start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
-    text = "\n".join(lines[start - first_line : (node.end_lineno or start) - first_line + 1])
-    return Piece(place, start, textwrap.dedent(text), node)
+    end = node.end_lineno or start
+    return Piece(start, "\n".join(lines[start - first_line : end - first_line + 1]), node)
 
 
-def _one_by_one(place: str, lines: list[str]) -> Iterator[Piece]:
+def _one_by_one(lines: list[str]) -> Iterator[Piece]:
     starts = [
         at
         for at, line in enumerate(lines)
@@ -95,39 +108,38 @@ def _one_by_one(place: str, lines: list[str]) -> Iterator[Piece]:
     ] + [len(lines)]
     index = 0
     while index < len(starts) - 1:
-        found, used = _next_statement(place, lines, starts[index : index + MAX_JOINS])
+        found, used = _next_statement(lines, starts[index : index + MAX_JOINS])
         yield from found
         index += used
 
 
-def _next_statement(place: str, lines: list[str], starts: list[int]) -> tuple[list[Piece], int]:
+def _next_statement(lines: list[str], starts: list[int]) -> tuple[list[Piece], int]:
     """Parse from the first of `starts` to the nearest other that ends a statement."""
     errors = []
     for used, end in enumerate(starts[1:], 1):
         try:
-            return _parsed(place, lines[starts[0] : end], starts[0]), used
+            return _with_magics(lines[starts[0] : end], starts[0]), used
         except SyntaxError as error:
             errors.append(error)
             if not _UNFINISHED.search(error.msg):
                 break
-    return [_broken(place, lines[starts[0] : starts[1]], starts[0], errors[0])], 1
+    own, first = lines[starts[0] : starts[1]], errors[0]
+    first.lineno = starts[0] + min(first.lineno or 1, len(own))
+    return [Piece(starts[0] + 1, "\n".join(own).rstrip(), error=first)], 1
 
 
-def _broken(place: str, lines: list[str], offset: int, error: SyntaxError) -> Piece:
-    at = min(error.lineno or 1, len(lines))
-    name = next(filter(None, (_DEFINES.match(line) for line in lines)), None)
-    return Piece(
-        place,
-        offset + 1,
-        "\n".join(lines).rstrip(),
-        error=syntax_message(place, offset + at, lines[at - 1], error.msg),
-        defines=(name[1] or name[2]) if name else "",
-    )
+def _with_magics(lines: list[str], offset: int) -> list[Piece]:
+    source = "\n".join(lines)
+    try:
+        return _parsed(lines, offset, source)
+    except SyntaxError as error:
+        rejected = lines[min(error.lineno or 1, len(lines)) - 1]
+        if not (re.search(r"[%!?]", rejected) or len(source.strip().split("\n")) == 1):
+            raise
+    return _parsed(lines, offset, magics.as_calls(source))
 
 
-def syntax_message(place: str, line: int, text: str, reason: str) -> str:
-    reason = re.sub(r" \(detected at line \d+\)| on line \d+", "", reason)
-    version = "{}.{}".format(*sys.version_info)
-    return (
-        f"{place}, line {line}\n    {text.strip()[:200]}\nSyntaxError: {reason} (Python {version})"
-    )
+def python_needed(line: str) -> str:
+    """The newer Python in which `line`, which this one rejects, seems to be right; or ""."""
+    found = [version for pattern, version in _NEWER.items() if re.search(pattern, line[:300])]
+    return "{}.{}".format(*max(found)) if found and max(found) > sys.version_info[:2] else ""

@@ -1,153 +1,114 @@
-"""The uploaded files as modules: which statements make a name, and which are experiments."""
+"""The files of an upload as modules, each translated when it is first asked for."""
 
-import ast
-import builtins
-import os
-import re
-from collections.abc import Iterator
-from functools import cached_property
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from svmkit.model.spec import Spec
-from svmkit.submission.libraries import is_library
-from svmkit.submission.statements import DEFINITIONS, IMPORTS, Statement, executed, root, statements
+from svmkit.submission.libraries import IDLE, find_file, find_script, is_library
+from svmkit.submission.magics import file_named
+from svmkit.submission.program import ANYTHING
+from svmkit.submission.translate import Context, Translated, translate
 from svmkit.submission.upload import Cell
 
-_INPUT_OUTPUT = re.compile(r"input|open|\.?(read_\w+|load|loadtxt|genfromtxt|sleep|show|mount)")
-
-
-class Module:
-    def __init__(self, file: str, cells: list[Cell], project: "Project") -> None:
-        self.file, self.project = file, project
-        self.text = "\n".join(cell.text for cell in cells)
-        self.statements = statements(cells)
-        self.position = {statement: at for at, statement in enumerate(self.statements)}
-        self.stars = [s for s in self.statements if "*" in s.binds]
-        self._writers: dict[str, list[Statement]] = {}
-        self._touching: dict[str, list[Statement]] = {}
-        for statement in self.statements:
-            for name in statement.binds | statement.modifies:
-                self._touching.setdefault(name, []).append(statement)
-
-    def writers(self, name: str) -> list[Statement]:
-        """The statements that give `name` its value, in order."""
-        if name not in self._writers:
-            self._writers[name] = []  # modules can import each other in a circle
-            self._writers[name] = self._choose_writers(name)
-        return self._writers[name]
-
-    def _choose_writers(self, name: str) -> list[Statement]:
-        starred = [s for s in self.stars if (h := self.helper(s)) and h.writers(name)]
-        found = sorted(self._touching.get(name, []) + starred, key=self.position.__getitem__)
-        definitions = [s for s in found if name in s.defines or s in starred]
-        if name in self.project.functions:
-            found = definitions or found
-        elif (definitions or hasattr(builtins, name)) and self._is_called(name):
-            found = [s for s in found if s in definitions or name not in s.binds]
-        if name in self.project.graded:
-            own = [s for s in found if self.helper(s) or not isinstance(s.node, IMPORTS)] or found
-            found = [s for s in own if self._work(s, name, set())] or own
-        if any(name in s.binds and not (s.spare or s.is_block) for s in found):
-            found = [s for s in found if not s.spare]
-        return found
-
-    def _is_called(self, name: str) -> bool:
-        return bool(re.search(rf"(?<![\w.]){re.escape(name)}(\.\w+)*\(", self.text))
-
-    def work(self, name: str) -> Statement | None:
-        """The student's last statement for `name`, here or in a helper, that is not a stub."""
-        found = [self._work(statement, name, set()) for statement in self.writers(name)]
-        return next(filter(None, reversed(found)), None)
-
-    def _work(self, statement: Statement, name: str, seen: set[Statement]) -> Statement | None:
-        if not isinstance(statement.node, IMPORTS):
-            return None if statement.is_stub else statement
-        helper, theirs = self.helper(statement), statement.node.names[0].name
-        theirs = name if theirs == "*" else theirs
-        if helper is None or statement in seen:
-            return None
-        seen.add(statement)
-        found = (helper._work(s, theirs, seen) for s in reversed(helper.writers(theirs)))
-        return next(filter(None, found), None)
-
-    def helper(self, statement: Statement) -> "Module | None":
-        """The uploaded module that a `from ... import` takes its name from."""
-        if not isinstance(statement.node, ast.ImportFrom):
-            return None
-        return self.project.find(statement.node.module or "", self.file)
-
-    @cached_property
-    def libraries(self) -> set[str]:
-        return {
-            name
-            for s in self.statements
-            if isinstance(s.node, IMPORTS)
-            and is_library(getattr(s.node, "module", None) or s.node.names[0].name)
-            for name in s.binds
-        }
+FIGURES = "figures.py"
+EARLIER = " (as it was written earlier: {})"
 
 
 class Project:
-    def __init__(self, code: dict[str, list[Cell]], spec: Spec) -> None:
-        self.code = code
-        self.functions, self.graded = set(spec.functions), set(spec.question_of)
-        self._modules: dict[str, Module] = {}
+    def __init__(self, code: dict[str, list[Cell]], spec: Spec, has_figures: bool) -> None:
+        self.code, self.spec, self._has_figures = code, spec, has_figures
+        self.files = list(code)  # and those that %%writefile makes
+        self._modules: dict[str, list[Translated]] = {}
+        for file, cells in code.items():
+            if any("writefile" in cell.text or "%%file" in cell.text for cell in cells):
+                self.module(file)
 
-    def module(self, file: str) -> Module:
+    def module(self, file: str) -> list[Translated]:
         if file not in self._modules:
-            self._modules[file] = Module(file, self.code[file], self)
+            draws = self._has_figures and PurePosixPath(file).name == FIGURES
+            context = Context(frozenset(self.spec.functions), frozenset(self.spec.given), draws)
+            found: list[Translated] = []
+            self._modules[file] = found
+            for cell in (cell for cell in self.code[file] if cell.is_code):
+                found += _placed(translate(cell.text, context), cell, len(found))
+            for writing in (t for t in found if t.writes):
+                self._write(writing, file)
         return self._modules[file]
 
-    def find(self, name: str, importer: str) -> Module | None:
-        """The uploaded module of this dotted name that is nearest to the file `importer`."""
-        if not name or is_library(name):
-            return None
-        stem = "/" + name.replace(".", "/")
-        files = [f for f in self.code if f"/{f}".endswith((f"{stem}.py", f"{stem}/__init__.py"))]
+    def _write(self, writing: Translated, file: str) -> None:
+        """The last version has the file's name, and an earlier one is kept under another."""
+        name = PurePosixPath(file_named(writing.writes))
+        path = str(PurePosixPath(file).parent / (name.name if name.is_absolute() else name))
+        appends = {"-a", "--append"} & set(writing.writes.split())
+        before = self.module(path) if appends and path in self.files else []
+        version = path + EARLIER.format(len(self._modules))
+        self._modules[path] = self._modules[version] = before + writing.written
+        self.files += [path] * (path not in self.files)
+        writing.statement.writes = [path, version]
 
-        def distance(file: str) -> tuple[int, int]:
-            shared = os.path.commonprefix([file.split("/")[:-1], importer.split("/")[:-1]])
-            return -len(shared), file.count("/")
+    def helpers(self, one: Translated, file: str) -> list[str]:
+        """The files that a statement of `file` may import or run."""
+        found = []
+        for module in one.names.modules | one.names.modules_later:
+            if not is_library(module) and module.partition(".")[0] not in IDLE:
+                parts = module.split(".")
+                packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
+                found += [find_file(package, file, self.files) for package in packages]
+            if one.names.acts and module in one.names.modules:
+                found.append(find_script(module, file, self.files))
+        return sorted({*filter(None, found), *one.statement.writes})
 
-        return self.module(min(files, key=distance)) if files else None
+    def reachable(self, file: str) -> list[str]:
+        found = [file]
+        for importer in found:
+            for one in self.module(importer):
+                found += [helper for helper in self.helpers(one, file) if helper not in found]
+        return found
 
-    def is_experiment(self, statement: Statement, module: Module, graded: set[str]) -> bool:
-        """Whether running `statement` would call one of `graded`, read a file or wait."""
-        if statement.node is None:
+    def work(self, file: str, name: str, seen: frozenset[str] = frozenset()) -> Translated | None:
+        """The student's last statement for `name`, here or in a helper, that is not a stub."""
+        for one in reversed(self.module(file)):
+            takes_all = ANYTHING in one.names.binds
+            if name not in one.names.binds and not takes_all:
+                continue
+            if one.statement.imports or takes_all:
+                theirs = name if takes_all else one.statement.imports.partition(":")[2]
+                others = set(self.helpers(one, file)) - seen - {file}
+                found = [self.work(other, theirs, seen | {file}) for other in sorted(others)]
+                if work := next(filter(None, found), None):
+                    return work
+            elif not one.statement.is_stub and self._looks_like_work(one, name, file):
+                return one
+        return None
+
+    def _looks_like_work(self, one: Translated, name: str, file: str) -> bool:
+        """An experiment's variable may have a function's name."""
+        names = one.names
+        if one.statement.defines or name in self.spec.answers or "lambda" in one.statement.text:
+            return True
+        if names.is_constant or names.calls & set(self.spec.functions):
             return False
-        todo, seen = list(_calls([statement.node], module)), set()
-        while todo:
-            callee = todo.pop()
-            if callee.lstrip(".") in graded:
-                return True
-            if callee not in seen:
-                seen.add(callee)
-                bodies = list(self._bodies(callee))
-                if not bodies and _INPUT_OUTPUT.fullmatch(callee):
-                    return True
-                todo += [name for body, home in bodies for name in _calls(body, home)]
-        return False
-
-    def _bodies(self, callee: str) -> Iterator[tuple[list[ast.stmt], Module]]:
-        """What may run for a call of "name" or ".method", going by the name alone."""
-        for module in list(self._modules.values()):
-            for node in (s.node for s in module.statements if isinstance(s.node, DEFINITIONS)):
-                is_called = node.name == callee.lstrip(".")
-                if not isinstance(node, ast.ClassDef):
-                    if is_called:
-                        yield node.body, module
-                    continue
-                for method in node.body:
-                    if isinstance(method, ast.FunctionDef) and (
-                        f".{method.name}" == callee or (is_called and method.name == "__init__")
-                    ):
-                        yield method.body, module
+        own = {
+            n for other in self.module(file) if other.statement.defines for n in other.names.binds
+        }
+        return not names.acts or bool(names.reads & own)
 
 
-def _calls(body: list[ast.stmt], module: Module) -> Iterator[str]:
-    for node in (node for statement in body for node in executed(statement)):
-        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-            yield node.func.id
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            method = f".{node.func.attr}"
-            if root(node.func) not in module.libraries or _INPUT_OUTPUT.fullmatch(method):
-                yield method
+def _placed(cell_statements: list[Translated], cell: Cell, start: int) -> list[Translated]:
+    """Copies that know where they stand."""
+    is_cell = cell.kind == "code"
+    is_rescued = is_cell and any(one.statement.error for one in cell_statements)
+    return [
+        Translated(
+            replace(
+                one.statement,
+                place=cell.place + one.statement.place,
+                cell=start if is_cell else -1,
+                is_rescued=is_rescued,
+            ),
+            one.names,
+            one.writes,
+            _placed(one.written, replace(cell, kind="script"), 0) if one.written else [],
+        )
+        for one in cell_statements
+    ]

@@ -1,13 +1,19 @@
 """What a student's function refers to, read from its byte code."""
 
+import ast
 import dis
 import functools
+import inspect
+import linecache
 import os
+import textwrap
 import types
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+from svmkit.submission.names import is_stub
 
 _NOT_THEIRS = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]), "<frozen", "<string")
 
@@ -15,6 +21,14 @@ _NOT_THEIRS = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]), "<f
 def is_students(filename: str) -> bool:
     """Whether code from this file is the student's, and not Python's, a library's or ours."""
     return not filename.startswith(_NOT_THEIRS) and "-packages" not in filename
+
+
+def is_still_a_stub(code: types.CodeType, given: Collection[str]) -> bool:
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    try:
+        return is_stub(ast.parse(textwrap.dedent("".join(inspect.getblock(lines)))).body[0], given)
+    except (SyntaxError, IndexError):  # its source is not known
+        return not code.co_names[1:]
 
 
 @dataclass
@@ -29,7 +43,7 @@ class Names:
 def names_in(code: types.CodeType) -> Names:
     """The names that `code` reads, with the functions and classes nested in it."""
     found = Names()
-    for block in _blocks(code):
+    for block in blocks(code):
         for op in dis.get_instructions(block):
             if op.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                 found.globals.add(op.argval)
@@ -42,11 +56,11 @@ def names_in(code: types.CodeType) -> Names:
     return found
 
 
-def _blocks(code: types.CodeType) -> Iterator[types.CodeType]:
+def blocks(code: types.CodeType) -> Iterator[types.CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _blocks(constant)
+            yield from blocks(constant)
 
 
 def reach(start: Any) -> tuple[dict[str, Any], set[str]]:
@@ -81,9 +95,10 @@ def notebook_variables(function: Any) -> list[str]:
     scope, code = function.__globals__, function.__code__
     data = {
         name
-        for block in _blocks(code)
+        for block in blocks(code)
         for name in block.co_names
         if name in scope
+        and not name.startswith("__")
         and not (callable(scope[name]) or isinstance(scope[name], types.ModuleType))
     }
     if not data:  # as usual, and then the byte code need not be read

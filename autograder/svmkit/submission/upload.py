@@ -1,23 +1,29 @@
 """Read the code out of uploaded files, folders and zips. No archive is ever extracted."""
 
 import contextlib
+import errno
+import io
 import json
 import os
 import re
 import stat
 import tempfile
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import IO, Any
+
+from svmkit.submission.exports import with_magics
 
 MB = 2**20
 MAX_FILE = 100 * MB  # a notebook or a zip
 MAX_TOTAL = 500 * MB  # all notebooks and zips, unpacked
 MAX_CODE = 1 * MB  # the code in one file
 MAX_ALL_CODE = 20 * MB
+MAX_PROSE = 20_000  # what is searched of a text cell
 MAX_FILES = 5_000  # not counting virtual environments and other clutter
 MAX_ZIP_DEPTH = 4
 MAX_FOLDER_DEPTH = 40
@@ -37,6 +43,15 @@ class Refused(Exception):
 class Cell:
     place: str
     text: str
+    kind: str = "script"  # or the type of a notebook's cell
+
+    def __post_init__(self) -> None:
+        text = re.sub(r"\r\n?", "\n", self.text).replace("\0", "").lstrip("\ufeff")
+        self.text = text.encode(errors="replace").decode()
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind in ("script", "code")
 
 
 @dataclass
@@ -139,20 +154,28 @@ def _add_zip(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
         copy.writelines(_read(upload, name, stream))
         try:
             archive = zipfile.ZipFile(copy)
-        except DAMAGED:
+        except DAMAGED as error:
+            _raise_if_ours(error)
             upload.unreadable.append(f"{name} is a damaged zip file.")
             return
         for inner, info in _members(archive):
             try:
                 with archive.open(info) as member:
                     _add(upload, f"{name}/{inner}", member, depth)
-            except DAMAGED:
+            except DAMAGED as error:
+                _raise_if_ours(error)
                 upload.unreadable.append(f"{name}/{inner} is damaged, or needs a password.")
+
+
+def _raise_if_ours(error: Exception) -> None:
+    """A full or failing disk is no damage in the upload."""
+    if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+        raise error
 
 
 def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
     data = b"".join(_read(upload, name, stream))
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = _decode(data)
     del data
     if ".ipynb" in name.lower()[-11:] or re.match(r'\s*\{\s*"', text):
         try:
@@ -161,10 +184,10 @@ def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
             if re.match(r"\s*([\[{<]|%PDF|$)", text):
                 upload.unreadable.append(f"{name} is not a whole notebook. Save it again.")
                 return
-            cells = [Cell(name, text)]  # a script under a notebook's name
+            cells = script(name, text)  # a script under a notebook's name
     else:
-        cells = [Cell(name, text)]
-    size = sum(len(cell.text) for cell in cells)
+        cells = script(name, text)
+    size = sum(len(cell.text) for cell in cells if cell.is_code)
     upload.code_size += size
     if upload.code_size > MAX_ALL_CODE:
         raise Refused(f"It holds more than {MAX_ALL_CODE // MB} MB of code.")
@@ -172,10 +195,18 @@ def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
         upload.unreadable.append(f"{name} holds more than {MAX_CODE // MB} MB of code.")
         return
     upload.code[name] = cells
-    for cell in cells:  # the way to have a helper module on Colab
-        if written := re.match(r"\s*%%writefile +(\S+\.py) *(?=\r?\n)", cell.text):
-            module = str(PurePosixPath(name).parent / written[1])
-            upload.code.setdefault(module, [Cell(cell.place, cell.text[written.end() :])])
+
+
+def _decode(data: bytes) -> str:
+    """By the coding line, as Python does it, or else by the byte-order mark."""
+    try:
+        return data.decode(tokenize.detect_encoding(io.BytesIO(data[:1000]).readline)[0])
+    except (SyntaxError, ValueError, LookupError):
+        return data.decode(json.detect_encoding(data), "replace")
+
+
+def script(name: str, text: str) -> list[Cell]:
+    return [Cell(name, with_magics(Cell(name, text).text))]
 
 
 def _notebook_cells(name: str, text: str) -> list[Cell]:
@@ -184,8 +215,9 @@ def _notebook_cells(name: str, text: str) -> list[Cell]:
         return item
 
     cells = json.loads(text, object_hook=without_outputs, strict=False)["cells"]
-    return [
-        Cell(f"{name}, cell {number}", "".join(cell.get("source") or ""))
-        for number, cell in enumerate(cells, 1)
-        if cell["cell_type"] == "code"
-    ]
+    found = []
+    for number, cell in enumerate(cells, 1):
+        source, kind = "".join(cell.get("source") or ""), cell["cell_type"]
+        source = source if kind == "code" else source[:MAX_PROSE]  # it can hold pictures
+        found.append(Cell(f"{name}, cell {number}", source, kind))
+    return found

@@ -51,12 +51,13 @@ def _test(
     }
 
 
-def ungraded_json() -> dict[str, Any]:
+def ungraded_json(cause: str = "") -> dict[str, Any]:
     """It has no score at all, so that the grader's fault cannot be booked as a zero."""
+    output = f"{NOT_YOUR_FAULT} {cause}".strip()
     test = {
         "name": "Not graded",
         "status": "failed",
         "visibility": "visible",
-        "output": NOT_YOUR_FAULT,
+        "output": output,
     }
-    return {"output": NOT_YOUR_FAULT, **_AS_TEXT, "extra_data": {"ungraded": True}, "tests": [test]}
+    return {"output": output, **_AS_TEXT, "extra_data": {"ungraded": True}, "tests": [test]}

@@ -9,7 +9,7 @@ def summary(result: Result) -> str:
     """What a student may see at once. Nothing in it depends on a hidden check."""
     graded = f"graded {result.file}" if result.file else "nothing could be graded"
     lines = [f"{result.assignment} (version {result.version}): {graded}", *result.notes]
-    if blank := [str(q.number) for q in result.questions if not q.started]:
+    if blank := [str(q.number) for q in result.questions if result.file and not q.started]:
         lines.append(f"Not started: question{'s' * (len(blank) > 1)} {', '.join(blank)}.")
     public = [check for question in result.questions for check in question.public]
     lines.append(f"Public checks passed: {sum(c.passed for c in public)} of {len(public)}.")

@@ -1,27 +1,28 @@
 """Run by `pytest`. The checks themselves are in public_checks.py."""
 
-import os
-
 import pytest
 
-from svmkit.local import KIT, assignment, open_file
+from svmkit.local import files
+from svmkit.local.kit import FOLDER, kit
 from svmkit.views.text import question_text
 
-os.environ["MPLBACKEND"] = "Agg"  # so that plt.show() opens no window to wait for
-SPEC = assignment()[0]
+SPEC = kit().spec
 NAMES = [f"q{question.number}-{question.title}" for question in SPEC.graded]
 
 
 @pytest.fixture(scope="module")
-def run():
-    path = KIT.parents[1] / f"{SPEC.name}.py"
+def checked(request):
+    path = FOLDER.parents[1] / f"{SPEC.name}.py"
     if not path.is_file():
         pytest.exit(f"There is no {path}. pytest checks the file of that name.")
-    return open_file(path)[1]
+    chosen = [item for item in request.session.items if item.path == request.path]
+    return files.check(files.load_file(path), [item.callspec.params["question"] for item in chosen])
 
 
 @pytest.mark.parametrize("question", SPEC.graded, ids=NAMES)
-def test(run, question):
-    result = run.question(question)
-    if not all(check.passed for check in result.public):
-        pytest.fail(question_text(result), pytrace=False)
+def test(checked, question):
+    result, warnings = checked
+    [own] = [one for one in result.questions if one.number == question.number]
+    slow = [warning for warning in warnings if warning.split()[0] in question.functions]
+    if slow or not own.passed:
+        pytest.fail("\n".join([*result.notes, question_text(own), *slow]), pytrace=False)

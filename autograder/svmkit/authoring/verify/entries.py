@@ -9,10 +9,12 @@ from svmkit.authoring.verify.findings import Findings, Row
 from svmkit.checks.check import CHANGED_ARGUMENT, BrokenCheck
 from svmkit.checks.stored import remembering
 from svmkit.course.entries import Entry
-from svmkit.grading.judge import hidden_checks, in_process, judge, run_hidden
+from svmkit.grading.judge import hidden_checks, judge, run_hidden
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.prepare import open_key
 from svmkit.model.result import CheckResult, QuestionResult
+from svmkit.submission.here import Here
+from svmkit.submission.session import Session
 
 MARGIN = 5  # a correct solution may be this many times slower than the slowest alternative
 
@@ -31,13 +33,13 @@ def entry_tester(folder: Path) -> Callable[[Entry], Findings]:
 
 def _grade(key: AnswerKey, entry: Entry) -> tuple[QuestionResult, list[QuestionResult]]:
     """The entry's own question, and the others that use its function."""
-    program, own = key.assignment.load_entry(entry), key.spec.question_of[entry.function]
+    program, own = key.load(*entry.put_into(key.solution)), key.spec.question_of[entry.function]
     affected = [
         question
         for question in key.spec.graded
-        if question is own or any(entry.function in program.uses(n) for n in question.names)
+        if question is own or any(entry.function in program.mentions[n] for n in question.names)
     ]
-    results = judge(key, program, in_process(key, program), affected).questions
+    results = judge(key, program, Here, affected).questions
     return results.pop(affected.index(own)), results
 
 
@@ -54,10 +56,10 @@ def _test_alternative(key: AnswerKey, entry: Entry) -> Findings:
 
 def too_slow(key: AnswerKey, program_text: str, name: str) -> list[str]:
     """The questions on which a correct solution comes too near its time limit."""
-    program, slow = key.assignment.load(program_text), []
+    program, slow = key.load(program_text), []
     for question in (q for q in key.spec.graded if q.functions):
         began = time.thread_time()
-        judge(key, program, in_process(key, program), [question])
+        judge(key, program, Here, [question])
         spent = time.thread_time() - began
         if spent * MARGIN > question.seconds * len(question.functions):
             slow.append(
@@ -92,20 +94,22 @@ def seed_tester(folder: Path) -> Callable[[int], Findings]:
     """Tests that another seed fails no correct solution, and passes no mistake."""
     opened = open_key(folder)
     assignment = opened.assignment
-    programs = [(entry, assignment.load_entry(entry)) for entry in assignment.live_entries]
+    programs = [
+        (entry, opened.load(*entry.put_into(opened.solution))) for entry in assignment.live_entries
+    ]
     graded = [question.number for question in opened.spec.graded]
 
     def test(number: int) -> Findings:
         key, found = replace(opened, seed=f"{opened.seed}/{number}"), Findings()
         with remembering({}):
-            with in_process(key, key.assignment.reference)(None) as runner:
+            with Session(opened.reference, key.spec, Here) as runner:
                 checks = [check for q in graded for check in hidden_checks(key, q)]
                 if failure := _first_failure(run_hidden(key, checks, runner)):
                     return Findings(unfair=[f"seed {number}: the reference fails {failure}"])
             for entry, program in programs:
                 asked = key.spec.question_of[entry.function].number
                 checks = hidden_checks(key, asked)
-                with in_process(key, program)(None) as runner:
+                with Session(program, key.spec, Here) as runner:
                     failures = (_first_failure(run_hidden(key, [c], runner)) for c in checks)
                     failure = next(filter(None, failures), "")
                 if failure and not entry.mistake:

@@ -10,21 +10,18 @@ from svmkit.authoring.verify.entries import entry_tester, seed_tester, too_slow
 from svmkit.authoring.verify.findings import Findings
 from svmkit.authoring.verify.shortcuts import test_shortcuts
 from svmkit.checks.check import BrokenCheck
-from svmkit.grading.judge import RETRY_SHARE
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.parallel import spread
 from svmkit.grading.prepare import cache_name
 from svmkit.model.errors import CourseError
+from svmkit.model.spec import MOST_SECONDS
 from svmkit.model.storage import cache_folder
-
-WORST_SECONDS = 120  # on half a CPU
-OVERHEAD_SECONDS = 5
 
 
 def verify(key: AnswerKey) -> Findings:
     found, entries = Findings(), key.assignment.live_entries
     try:
-        found.add(test_shortcuts(key, key.assignment.load(student_script(key))))
+        found.add(test_shortcuts(key, key.load(student_script(key))))
     except BrokenCheck as error:
         raise CourseError(key.assignment.files.blame(error)) from None
     results = {
@@ -65,11 +62,10 @@ def _time_limits(key: AnswerKey) -> Findings:
     loops = solution(key, loops=True)
     found.weak += too_slow(key, loops, "a solution made of the first alternatives")
     total = sum(spec.seconds(name) for question in spec.graded for name in question.names)
-    worst = 2 * (1 + RETRY_SHARE) * total + OVERHEAD_SECONDS
-    if worst > WORST_SECONDS:
+    if total > MOST_SECONDS:
         found.weak.append(
-            f"assignment.toml: the time limits add up to {total:g} s, so the worst submission "
-            f"takes {worst:.0f} s on half a CPU. The most is {WORST_SECONDS} s."
+            f"assignment.toml: the time limits add up to {total:g} s. The most is {MOST_SECONDS} s,"
+            " which keeps the worst submission within 120 s on half a CPU."
         )
     return found
 

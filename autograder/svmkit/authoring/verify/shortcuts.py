@@ -1,19 +1,20 @@
 """What a student gets without doing the work: blanks, guesses and memorised answers."""
 
-import contextlib
 import json
 from collections.abc import Sequence
 from typing import Any
 
 from svmkit.authoring.verify.findings import Findings
 from svmkit.checks.check import run_checks
-from svmkit.grading.judge import in_process, judge
+from svmkit.checks.stored import remembering
+from svmkit.grading.judge import hidden_checks, judge, run_hidden, score
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.prepare import Recorder
-from svmkit.model.outcome import Outcome
+from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.plain import encode
-from svmkit.model.result import Result
+from svmkit.model.result import QuestionResult
 from svmkit.model.spec import NUMERIC_FORMS
+from svmkit.submission.here import Here
 from svmkit.submission.program import Program
 
 MOST_WITHOUT_WORK = 0.1  # of the points for functions
@@ -21,7 +22,7 @@ MOST_WITHOUT_WORK = 0.1  # of the points for functions
 _GUESSES = {"number": -0.737, "fraction": 0.737, "count": 737}
 
 
-class _Parrot:
+class _Parrot(Runner):
     """Repeats the public checks' answers; to other inputs, always the same one of them."""
 
     def __init__(self, recorder: Recorder, answers: dict[str, Any], fallback: int) -> None:
@@ -34,37 +35,38 @@ class _Parrot:
         default = list(known.values())[self.fallback % len(known)]
         return known.get(json.dumps(encode(args)), default)[1]
 
-    def uses(self, name: str) -> set[str]:
-        return set()
-
 
 def test_shortcuts(key: AnswerKey, blank: Program) -> Findings:
     found, spec = Findings(), key.spec
-    result = judge(key, blank, in_process(key, blank))
-    for question in (q for q in result.questions if q.score or q.started):
+    for question in (q for q in judge(key, blank, Here).questions if q.score or q.started):
         found.unfair.append(
             f"{key.assignment.files.master}: blank question {question.number} counts as started"
         )
     recorder = Recorder(key)
     run_checks(key.assignment.public, recorder, spec)
 
-    def parrot(turn: int) -> Result:
+    def parrot(turn: int) -> list[QuestionResult]:
         answers = {
             n: _GUESSES[form] if form in NUMERIC_FORMS else form[turn % len(form)]
             for n, form in spec.answers.items()
         }
         runner = _Parrot(recorder, answers, turn)
-        return judge(key, Program(), lambda _: contextlib.nullcontext(runner))
+        questions = [QuestionResult(question.number, question.title) for question in spec.graded]
+        with remembering(key.known):
+            for question in questions:
+                question.hidden = run_hidden(key, hidden_checks(key, question.number), runner)
+                score(key, question)
+        return questions
 
     turns = max([4, *(len(form) for form in spec.answers.values() if form not in NUMERIC_FORMS)])
     results = [parrot(turn) for turn in range(turns)]
     for result in results:
-        coded = [c for q in result.questions for c in q.hidden if c.function in spec.functions]
+        coded = [c for q in result for c in q.hidden if c.function in spec.functions]
         if sum(c.score for c in coded) > MOST_WITHOUT_WORK * sum(c.points for c in coded):
             names = ", ".join(check.name for check in coded if check.passed)
             found.weak.append(f"hidden_checks.py: the public checks' answers alone pass {names}")
             break
-    hidden = [check for result in results for q in result.questions for check in q.hidden]
+    hidden = [check for result in results for q in result for check in q.hidden]
     for name in (name for question in spec.graded for name in question.answers):
         wrong = [check for check in hidden if check.function == name and not check.passed]
         is_excused = key.assignment.has_waiver(spec.question_of[name].number)

@@ -17,16 +17,15 @@ def send(fd: int, message: Any) -> None:
         data = data[os.write(fd, data) :]
 
 
-def receive(read: Callable[[int], bytes]) -> Any:
-    return unpack(receive_packed(read))
-
-
-def receive_packed(read: Callable[[int], bytes], limit: int = 2**30) -> bytes:
-    """The next message. Raises EOFError at the end, and ValueError if it is too long."""
+def receive(read: Callable[[int], bytes], limit: int = 2**30) -> Any:
+    """The next message. Raises EOFError at the end, and ValueError for anything malformed."""
     size = int.from_bytes(_exactly(read, 4), "big")
     if size > limit:
         raise ValueError("message too long")
-    return _exactly(read, size)
+    try:
+        return json.loads(_exactly(read, size))
+    except RecursionError:
+        raise ValueError("message nested too deeply") from None
 
 
 def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
@@ -37,11 +36,3 @@ def _exactly(read: Callable[[int], bytes], size: int) -> bytes:
         blocks.append(block)
         size -= len(block)
     return b"".join(blocks)
-
-
-def unpack(data: bytes) -> Any:
-    """Raises ValueError for anything malformed."""
-    try:
-        return json.loads(data)
-    except RecursionError:
-        raise ValueError("message nested too deeply") from None

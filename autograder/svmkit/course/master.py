@@ -1,0 +1,120 @@
+"""What the master holds, apart from its handout: the reference solution, and the stubs' lines."""
+
+import ast
+import re
+import textwrap
+
+from svmkit.course.files import Files
+from svmkit.model.errors import CourseError
+from svmkit.model.spec import Spec
+from svmkit.submission.choose import load_cells
+from svmkit.submission.guard import TOO_LONG
+from svmkit.submission.loaded import Loaded
+from svmkit.submission.plan import Plan
+from svmkit.submission.program import Program, Statement
+from svmkit.submission.translate import Context, translate
+from svmkit.submission.upload import Cell
+
+BEGIN, END, LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
+
+
+def provided(files: Files) -> dict[str, str]:
+    """The handout's own modules, which the grader supplies."""
+    return {name: files.text(name) for name in files.for_students(files.master)}
+
+
+def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
+    found = {
+        node.name: [argument.arg for argument in node.args.args]
+        for node in files.tree(files.master).body
+        if isinstance(node, ast.FunctionDef) and node.name in spec.functions
+    }
+    if missing := set(spec.functions) - found.keys():
+        raise CourseError(f"{files.paths[files.master]}: {min(missing)} must be a top-level def.")
+    return found
+
+
+def given(files: Files, spec: Spec) -> list[str]:
+    """What is the handout's in a student's file, and so no sign that they have started.
+
+    That is its stubs' lines of code, its other names, and any text that looks like an answer.
+    """
+    lines, is_solution, found = [], False, set()
+    for line in files.text(files.master).split("\n"):
+        is_solution = line.strip() == BEGIN or (is_solution and line.strip() != END)
+        is_removed = is_solution or line.rstrip().endswith(LINE)
+        if line.strip() == BEGIN or (is_removed and not is_solution):
+            lines.append(line[: len(line) - len(line.lstrip())] + "pass")
+        elif not is_removed:
+            lines.append(line)
+            prose = line.removeprefix("# ").strip() if line.startswith("#") else ""
+            found |= {prose for name in spec.question_of if prose.startswith((f"def {name}", name))}
+    try:
+        tree = ast.parse("\n".join(lines))
+    except SyntaxError:
+        return sorted(found)
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef) and node.name in spec.functions:
+            body = node.body[bool(ast.get_docstring(node)) :]
+            found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found.add(node.name)
+        elif isinstance(node, ast.Assign):
+            found.add(ast.unparse(node.targets[0]))
+    return sorted(found - {"pass", *spec.question_of})
+
+
+def solution(files: Files, spec: Spec) -> list[str]:
+    """The imports, then each other statement, that the graded names need."""
+    master, modules = files.master, provided(files)
+    files.tree(master)  # to name a syntax error
+
+    def needed(text: str) -> tuple[Program, list[int]]:
+        program = load_cells(master, [Cell(master, text)], spec, modules)
+        numbers = program.influencing(spec.question_of) & {*program.files.get(master, ())}
+        return program, [n for n in sorted(numbers) if not program.statements[n].is_spare]
+
+    program, numbers = needed(files.text(master))
+    for name in spec.question_of:
+        if not any(name in program.statements[number].binds for number in numbers):
+            raise CourseError(f"{files.paths[master]}: {name}, in assignment.toml, is missing.")
+    while experiments := _experiments(program, numbers, spec):
+        kept = [program.statements[number] for number in numbers if number not in experiments]
+        program, numbers = needed("\n".join(_blocks(kept)))
+    return _blocks([program.statements[number] for number in numbers])
+
+
+def _experiments(program: Program, numbers: list[int], spec: Spec) -> set[int]:
+    """Those that only use what the graded names read, as in `print(train(X, STEPS))`."""
+    statements = {number: program.statements[number] for number in numbers}
+    words = {number: set(re.findall(r"\w+", s.text)) for number, s in statements.items()}
+
+    def is_read(name: str, binder: int) -> bool:
+        return name in spec.question_of or any(name in words[n] for n in numbers if n != binder)
+
+    unread = {
+        n for n, s in statements.items() if s.acts and not any(is_read(b, n) for b in s.binds)
+    }
+    if not unread:
+        return set()
+    loaded = Loaded(program.only(program.influencing(spec.question_of)), spec, Plan())
+    stopped = {number for number, why in loaded.stopped.items() if why.reason != TOO_LONG}
+    return {n for n in unread if n in stopped or words[n] & {"ready", "figures", "print"}}
+
+
+def _blocks(statements: list[Statement]) -> list[str]:
+    imports = "\n".join(dict.fromkeys(s.text for s in statements if s.imports))
+    lines = {(s.line, s.text): textwrap.dedent(s.text) for s in statements if not s.imports}
+    return [imports, *lines.values()]
+
+
+def starter(text: str, solution: list[str]) -> list[str]:
+    """The blocks of `solution`, as they are in `text`: the master without its solutions."""
+
+    def statements(source: str) -> list[Statement]:
+        return [one.statement for one in translate(source, Context(frozenset(), frozenset()))]
+
+    needed = statements("\n".join(solution))
+    texts, names = {s.text for s in needed}, {n for s in needed if not s.imports for n in s.binds}
+    own = [s for s in statements(text) if not s.is_spare]
+    return _blocks([s for s in own if s.text in texts or (not s.imports and names & {*s.binds})])

@@ -1,0 +1,81 @@
+"""Check a saved file, or the cells that have been run, by the grader's own rules."""
+
+import contextlib
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from svmkit.checks.public import PublicRun
+from svmkit.local import apart, kernel
+from svmkit.local.kit import kit
+from svmkit.model.result import QuestionResult, Result
+from svmkit.model.spec import Question
+from svmkit.submission.choose import load_upload, refuse
+from svmkit.submission.program import Program
+from svmkit.submission.session import Session
+from svmkit.submission.upload import Refused, Upload, read_upload
+
+NEAR = 0.5  # of a time limit
+
+
+def load_file(path: Path) -> Program:
+    try:
+        upload = read_upload([(path.name, str(path))])
+    except Refused as refusal:
+        return refuse(kit().spec, str(refusal))
+    program = _load(upload, path.parent)
+    needed = program.own(program.influencing(program.homes))
+    if helpers := [file for file in needed if file != path.name and (path.parent / file).is_file()]:
+        program.notes.append(f"Upload {', '.join(helpers)} too: your functions need it.")
+    return program
+
+
+def load_history() -> Program:
+    return _load(Upload({"the notebook": kernel.history()}), kernel.folders()[0])
+
+
+def _load(upload: Upload, folder: Path) -> Program:
+    """With the files beside it that it, or one of them, mentions by name."""
+    beside = {
+        path.relative_to(folder).as_posix(): path
+        for pattern in ("*.py", "*.ipynb", "*/*.py", "*/*/*.py")
+        for path in folder.glob(pattern)
+        if not re.match(r"\.|tests/", path.relative_to(folder).as_posix())
+    }
+    helpers, todo = Upload(), list(upload.code.values())
+    while todo:
+        lines = [line for cell in todo.pop() if cell.is_code for line in cell.text.split("\n")]
+        text = "\n".join(line for line in lines if re.search("import|run", line)).lower()
+        for name, path in list(beside.items()):
+            word = path.parent.name if path.stem == "__init__" else path.stem
+            if word.lower() in text and name not in upload.code:
+                with contextlib.suppress(Refused, OSError):
+                    found = read_upload([(name, str(beside.pop(name)))]).code
+                    helpers.code |= found
+                    todo += found.values()
+    return load_upload(upload, kit().spec, kit().provided, helpers)
+
+
+def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list[str]]:
+    """The public results, and a warning for each function that is near its time limit."""
+    spec = kit().spec
+    with Session(program, spec, apart.start) as session:
+        run = PublicRun(kit().checks, session, spec)
+        results = [run.question(question) for question in questions]
+    warnings = [warning for result in results for warning in _too_slow(result, session)]
+    return Result(spec.name, spec.version, results, program.file, program.notes), warnings
+
+
+def _too_slow(result: QuestionResult, session: Session) -> list[str]:
+    spec, warnings = session.spec, []
+    for name in dict.fromkeys(check.function for check in result.public):
+        if name in spec.workload and all(c.passed for c in result.public if c.function == name):
+            spent = session.spent[session.taken[name], name]
+            if spent * spec.workload[name] > NEAR * spec.seconds(name):
+                warnings.append(
+                    f"{name} is slow: it may run out of time on the grader. The public checks took "
+                    f"{spent:.2f} s, so all its checks could take {spent * spec.workload[name]:.1f}"
+                    f" s, and the limit is {spec.seconds(name):g} s. Take out any waiting, "
+                    "printing or plotting, and use numpy for inner loops."
+                )
+    return warnings

@@ -1,0 +1,135 @@
+"""What a notebook has defined at this moment, as a `Runner`."""
+
+import contextlib
+import functools
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from svmkit.local.fence import Fence
+from svmkit.model.outcome import LIBRARY, LIMIT, Outcome, Runner
+from svmkit.model.spec import Spec
+from svmkit.submission.alarm import time_limit
+from svmkit.submission.call import HeldUp, NotAllowed, call
+from svmkit.submission.launcher import OutOfTime
+from svmkit.submission.proxies import Graded
+from svmkit.submission.reach import is_students, reach
+from svmkit.submission.session import out_of_time
+from svmkit.submission.surroundings import nothing_drawn
+
+PATIENCE = 2  # seconds of silence
+
+
+class Live(Runner):
+    """Use it in a `with`. No file is changed meanwhile; `wanted_to_write` says if one would be."""
+
+    def __init__(self, scope: dict[str, Any], spec: Spec) -> None:
+        self.scope, self.spec = scope, spec
+        self.running = ""  # the function that is being called
+        self._spent: dict[str, float] = defaultdict(float)
+        self._uses: dict[str, set[str]] = defaultdict(set)
+        self._hung: set[str] = set()
+        self._announced: set[str] = set()
+        self._out = sys.stdout
+
+    def __enter__(self) -> "Live":
+        _fence().was_hit = False
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(nothing_drawn())
+            stack.enter_context(_nothing_displayed())
+            self._exit = stack.pop_all()
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self._exit.close()
+
+    @property
+    def wanted_to_write(self) -> bool:
+        return _fence().was_hit
+
+    def uses(self, name: str) -> set[str]:
+        return self._uses[name] - {name}
+
+    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        if name in self.spec.answers:
+            return call(lambda: self.scope.get(name), name, (), self.spec)
+        if name in self._hung:
+            return Outcome.not_run(name)
+        if "sklearn" in reach(self.scope.get(name))[1]:
+            return Outcome(problem=LIBRARY, message=str(NotAllowed.library("sklearn")))
+        self.running, began = name, time.monotonic()
+        left = self.spec.seconds(name) - self._spent[name]
+        try:
+            with time_limit(left, functools.partial(self._on_tick, began)), self._watched(name):
+                return call(functools.partial(self._fetch, name), name, args, self.spec)
+        except OutOfTime:
+            self._hung.add(name)
+            return Outcome(problem=LIMIT, message=out_of_time(name, self.spec))
+        finally:
+            self._spent[name] += min(time.monotonic() - began, left / 2)  # it may have imported
+
+    def _fetch(self, name: str) -> Any:
+        if name not in self.scope:
+            raise NotImplementedError
+        return self.scope[name]
+
+    @contextlib.contextmanager
+    def _watched(self, name: str) -> Iterator[None]:
+        """The other graded functions note that they are called, and the fence is up."""
+        defined = [other for other in self.spec.functions if callable(self.scope.get(other))]
+        others = {other: self.scope[other] for other in defined if other != name}
+        for other, theirs in others.items():
+            run = functools.partial(_held_up, other) if other in self._hung else theirs
+            self.scope[other] = Graded(other, theirs, self._uses[name], run)
+        _fence().is_up = True
+        try:
+            yield
+        finally:
+            _fence().is_up = False
+            self.scope.update(others)
+
+    def _on_tick(self, began: float) -> None:
+        name = self.running
+        is_long = self._spent[name] + time.monotonic() - began > PATIENCE
+        if is_long and name not in self._announced and self.spec.seconds(name) > 2 * PATIENCE:
+            self._announced.add(name)
+            seconds = f"{self.spec.seconds(name):g}"
+            message = f"{name} is still running. Does a loop never end? It has {seconds} s."
+            print(message, file=self._out, flush=True)
+
+
+def _held_up(name: str, *args: Any, **kwargs: Any) -> None:
+    raise HeldUp(name)
+
+
+@functools.cache
+def _fence() -> Fence:
+    """A kernel's own threads go on writing, so this one stops only what the student's code does."""
+    fence = Fence(writable=[])
+    fence.is_up = False
+
+    def hook(event: str, details: tuple) -> None:
+        if fence.is_up and fence.concerns(event) and _is_called_by_student():
+            fence(event, details)
+
+    sys.addaudithook(hook)
+    return fence
+
+
+def _is_called_by_student() -> bool:
+    frame: Any = sys._getframe()
+    while frame and frame.f_code.co_name != "_find_and_load":  # a library may keep a cache
+        if is_students(frame.f_code.co_filename):
+            return True
+        frame = frame.f_back
+    return False
+
+
+def _nothing_displayed() -> contextlib.AbstractContextManager:
+    if "IPython" not in sys.modules:
+        return contextlib.nullcontext()
+    from IPython.utils.capture import capture_output
+
+    return capture_output(stdout=False, stderr=False)

@@ -1,0 +1,45 @@
+"""A worker on a student's own machine. apart.py starts it, in an empty temporary folder."""
+
+import functools
+import os
+import sys
+import threading
+import time
+
+from svmkit.local.fence import Fence
+from svmkit.submission import surroundings, wire
+
+MEMORY = 448 * 2**20  # beyond the libraries, as on the grader
+
+
+def main(layers: int) -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for standard in (0, 1, 2):
+        os.dup2(nowhere, standard)
+    for number in range(1, layers + 1):
+        surroundings.import_layer(number)
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    _limit_memory()
+    libraries = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
+    sys.addaudithook(Fence([os.getcwd()], readable=libraries))
+    wire.send(replies, "ready")
+    receive = functools.partial(wire.receive, requests.read)
+    surroundings.serve(receive, functools.partial(wire.send, replies), layers)
+
+
+def _end_with(parent: int) -> None:
+    """An endless loop must not outlive a kernel that is restarted."""
+    pause, deadline = threading.Event(), time.monotonic() + 3_600
+    while os.getppid() == parent and time.monotonic() < deadline:
+        pause.wait(1)
+    os._exit(1)
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with open("/proc/self/statm") as sizes:
+            limit = int(sizes.read().split()[0]) * resource.getpagesize() + MEMORY
+        resource.setrlimit(resource.RLIMIT_AS, (limit, resource.getrlimit(resource.RLIMIT_AS)[1]))

@@ -1,0 +1,41 @@
+"""Put the chosen files, and the modules that they import, together as one program."""
+
+from svmkit.model.spec import Spec
+from svmkit.submission.influence import Influence
+from svmkit.submission.libraries import is_library
+from svmkit.submission.program import Program
+from svmkit.submission.project import Project
+from svmkit.submission.translate import Translated
+
+
+def assemble(project: Project, homes: dict[str, str], spec: Spec) -> Program:
+    """`homes` gives the file from which each graded name is taken."""
+    program = Program(homes=homes)
+    numbers: dict[int, int] = {}  # by identity: the versions of a written file share statements
+    for home in dict.fromkeys(homes.values()):
+        reached: dict[int, Translated] = {}
+        for file in project.reachable(home):
+            for one in project.module(file):
+                if id(one) not in numbers:
+                    numbers[id(one)] = len(program.statements)
+                    program.statements.append(one.statement)
+                reached[numbers[id(one)]] = one
+            program.files[file] = [numbers[id(one)] for one in project.module(file)]
+        _add_estimates(program, reached, [name for name in homes if homes[name] == home], spec)
+    return program
+
+
+def _add_estimates(
+    program: Program, reached: dict[int, Translated], names: list[str], spec: Spec
+) -> None:
+    influence, read = Influence(reached, spec.functions), set[str]()
+    for name in names:
+        statements, mentioned = influence.on(name)
+        program.influences[name] = sorted(statements)
+        program.mentions[name] = sorted(mentioned & set(spec.functions) - {name})
+        read |= mentioned
+    program.overriding += sorted(influence.overriding(read))
+    needed = [reached[number].names for number in program.influencing(names)]
+    late = {module for used in needed for module in used.modules_later if not is_library(module)}
+    program.late_imports += sorted(late)
+    program.global_names += sorted({n for one in reached.values() for n in one.names.global_names})

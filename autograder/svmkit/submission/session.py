@@ -1,0 +1,197 @@
+"""A program as a `Runner`: each call goes to a worker with the right load, within its time."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from svmkit.model.outcome import BLANK, LIMIT, MISPLACED, PROBLEMS, Outcome, Runner
+from svmkit.model.plain import NotPlain, decode, encode, plain
+from svmkit.model.spec import MOST_SECONDS, Spec
+from svmkit.submission.launcher import GARBLED, Launcher, NeedsLibraries, OutOfTime, Start, Stopped
+from svmkit.submission.loads import LOAD_SECONDS, Load, Loads
+from svmkit.submission.program import Program
+
+RETRY_SHARE = 0.5  # of a function's time limit, for a try with stand-ins
+SPARE_SECONDS = 4  # at least this is left for those tries
+
+
+class Session(Runner):
+    """Use it in a `with`."""
+
+    def __init__(self, program: Program, spec: Spec, start: Start) -> None:
+        self.program, self.spec = program, spec
+        self.launcher = Launcher(program, spec, start)
+        self.spent: dict[tuple[Load, str], float] = defaultdict(float)
+        self.looks: list[str] = []  # what a clock has decided
+        self.taken: dict[str, Load] = {}
+        self.rivals: dict[str, list[Load]] = defaultdict(list)  # as good, by the public checks
+        self._uses: dict[str, set[str]] = defaultdict(set)
+        self._hung: dict[Load, set[str]] = defaultdict(set)
+        self._answers: dict[str, Outcome] = {}
+        self._reference: Program | None = None
+        self._share, self._last = 1.0, ""
+        limits = sum(map(spec.seconds, spec.question_of))
+        self._ceiling = max(limits, MOST_SECONDS) + LOAD_SECONDS + SPARE_SECONDS
+
+    def __enter__(self) -> "Session":
+        try:
+            if self.program.file:
+                self._settle()
+        except BaseException:
+            self.launcher.close()
+            raise
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.launcher.close()
+
+    def _settle(self) -> None:
+        self._loads = Loads(self.launcher)
+        self.taken = dict.fromkeys(self.spec.question_of, self._loads.first)
+        for name in sorted(self.spec.answers, key=lambda name: bool(self._loads.others(name))):
+            for load in self.other_loads(name):
+                self.take(name, load)
+            self._answers[name] = self.call(name, ())  # before a function can change it
+
+    def other_loads(self, name: str) -> Iterator[Load]:
+        for kind in self._loads.others(name) if self.program.file and not self._reference else ():
+            load = self._loads.other(*kind)
+            if load.failure or load.lost & self.program.influencing([name]):
+                self._look(f"{name} may depend on a statement that ran out of time or crashed.")
+            if not load.failure:
+                yield load
+
+    def take(self, name: str, load: Any) -> Any:
+        self.taken[name], before = load, self.taken[name]
+        return before
+
+    def also_as_good(self, name: str, load: Any) -> None:
+        self.rivals[name].append(load)
+
+    def with_stand_ins(self, reference: Program) -> "Session":
+        """This program, with the functions of `reference` in place of its own."""
+        other = object.__new__(Session)
+        vars(other).update(vars(self), _reference=reference, _share=RETRY_SHARE, _answers={})
+        other.spent, other._hung = defaultdict(float), defaultdict(set)
+        other.taken, other._uses = dict(self.taken), defaultdict(set)
+        return other
+
+    def uses(self, name: str) -> set[str]:
+        """Calls that are made during a load, or by a worker that is then lost, are not seen."""
+        is_unseen = name in self.taken and self.taken[name] is not self._loads.first
+        return self._uses[name] | set(self.program.mentions[name] if is_unseen else ())
+
+    def graded_statements(self) -> set[int]:
+        """Those that the graded names may rest on, without the experiments that were stopped."""
+        statements = self.program.statements
+        return {
+            number
+            for name, load in self.taken.items()
+            for number in self.program.influences[name]
+            if not statements[number].is_spare
+            and (number not in load.plan.skipped or statements[number].defines)
+        }
+
+    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+        if name in self._answers:
+            return self._answers[name]
+        if not self.program.file:
+            return Outcome(problem=BLANK, message="Nothing could be graded.")
+        load = self.taken[name]
+        if load.failure:
+            return Outcome(problem=LIMIT, message=load.failure)
+        if name in self._hung[load]:
+            return Outcome.not_run(name)
+        outcome = self._call(load, name, args)
+        if outcome.problem == LIMIT:
+            self.launcher.close()
+            outcome.uses = self.program.mentions[name]
+        self._uses[name].update(self.spec.question_of.keys() & outcome.uses)
+        is_blank = outcome.problem == BLANK or not outcome.problem and outcome.value is None
+        if is_blank and name in self.program.misplaced:
+            return replace(outcome, problem=MISPLACED, message=self.program.misplaced[name])
+        return outcome
+
+    def _call(self, load: Load, name: str, args: Sequence[Any]) -> Outcome:
+        launcher, limit = self.launcher, self._share * self.spec.seconds(name)
+        while True:
+            before = launcher.spent
+            try:
+                self.prepare(load, name)
+                if name != self._last:  # only a worker that it has itself lost is on its time
+                    before, self._last = launcher.spent, name
+                left = min(limit - self.spent[load, name], self._ceiling - launcher.spent)
+                if left <= 0:
+                    raise OutOfTime
+                return self._read(launcher.ask(["call", name, encode(args)], left), args)
+            except NeedsLibraries:
+                before, self._last = launcher.spent, ""
+            except OutOfTime:
+                self._hung[load].add(name)
+                if launcher.spent >= self._ceiling:
+                    self._look("It used up the time for a whole submission.")
+                return Outcome(problem=LIMIT, message=out_of_time(name, self.spec))
+            except Stopped as stop:
+                return Outcome(problem=LIMIT, message=str(stop))
+            finally:
+                self.spent[load, name] += launcher.spent - before
+
+    def prepare(self, load: Load, name: str) -> None:
+        """See that there is a worker with this load, which no other function has soiled."""
+        launcher = self.launcher
+        owner = (load, id(self._reference)) if self._reference else load
+        if launcher.process and launcher.owner == owner:
+            is_next = name != self._last and self._last in self.spec.functions
+            if not (is_next and launcher.was_clean) or launcher.process.is_clean():
+                return
+        if launcher.spent >= self._ceiling:
+            raise OutOfTime
+        attempt = launcher.launch(
+            load.plan, 2 * load.seconds + 1, self._reference, self._hung[load]
+        )
+        if attempt.loss:
+            self._look("It loaded once, but not again.")
+            raise attempt.loss
+        launcher.owner = owner
+
+    def _read(self, reply: Any, args: Sequence[Any]) -> Outcome:
+        """The judge's own time counts too, or huge replies could keep it reading for ever."""
+        before = time.thread_time()
+        outcome = read_outcome(reply, args)
+        self.launcher.charge(time.thread_time() - before)
+        return outcome
+
+    def _look(self, reason: str) -> None:
+        if reason not in self.looks:
+            self.looks.append(reason)
+
+
+def out_of_time(name: str, spec: Spec) -> str:
+    return (
+        f"{name} ran out of time: it has {spec.seconds(name):g} s for all its checks. "
+        "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
+    )
+
+
+def read_outcome(reply: Any, args: Sequence[Any]) -> Outcome:
+    """A worker's reply, believed no further than its types. Student code may have written it."""
+    try:
+        outcome = Outcome(**decode(reply))
+        outcome.value = plain(outcome.value)
+        lists = outcome.changed, outcome.received, outcome.variables, outcome.uses
+        texts = [outcome.message, outcome.error, outcome.printed, *outcome.variables, *outcome.uses]
+        is_sound = (
+            outcome.problem in PROBLEMS
+            and all(isinstance(text, str) for text in texts)
+            and all(isinstance(items, list) for items in lists)
+            and all(isinstance(received, dict) for received in outcome.received)
+            and all(type(at) is int and 0 <= at < len(args) for at in outcome.changed)
+        )
+    except (TypeError, ValueError, LookupError, ArithmeticError, NotPlain):
+        is_sound = False
+    if not is_sound:
+        return Outcome(problem=LIMIT, message=GARBLED)
+    outcome.changed = sorted(set(outcome.changed))
+    return outcome
