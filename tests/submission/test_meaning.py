@@ -91,6 +91,10 @@ RIGHT_WORK = {
     ),
     "fallback for a name that a library lacks": "try:\n    from scipy.special import no_such as one\n"
     "except ImportError:\n    one = lambda: 1\ndef mean(x): return one() * x.mean()\n" + REST,
+    "last value shown": notebook("2 - 1", "print()", "ONE = _", WITH_ONE),
+    "helper that is opened and run": notebook(
+        "exec(open('my-tools.py').read())", **{"my-tools.py": MEAN}
+    ),
     "await": notebook("async def one(): return 1\nONE = await one()", WITH_ONE),
     "written twice": notebook(
         "%%writefile svm.py\ndef mean(x): return 0",

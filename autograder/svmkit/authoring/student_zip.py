@@ -18,7 +18,7 @@ from svmkit.views.pages import render
 _SHIPPED = (
     "model/*.py",
     "submission/*.py",
-    "checks/*.py",
+    "checks/**/*.py",
     "views/__init__.py",
     "views/text.py",
     "local/*.py",
@@ -28,7 +28,7 @@ _SHIPPED = (
 def student_files(key: AnswerKey) -> dict[str, str | bytes]:
     spec, files, name = key.spec, key.assignment.files, key.assignment.name
     facts = {"spec": dataclasses.asdict(spec), "provided": key.provided}
-    checks = ["public_checks.py", *files.for_students("public_checks.py")]
+    checks = key.public_files
     notebook = nbformat.writes(student_notebook(key)) + "\n"
     for_checks = files.named_in("\n".join(map(files.text, checks)))
     return {

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,8 @@ from svmkit.model.plain import plain
 from svmkit.model.show import MAX_SHOWN, show
 
 TOLERANCE = 1e-8
+
+_tally: ContextVar[tuple[list[bool], bool]] = ContextVar("tally")
 
 
 def parts(value: Any, *names: str) -> list[Any]:
@@ -63,6 +66,28 @@ def expect(
         for part, wanted_part, label in zip(parts(got, *name), wanted, name, strict=True):
             expect(part, wanted_part, label, tolerance, hint, mistake)
         return
+    agreed, goes_on = _tally.get(([], False))
+    try:
+        _compare(got, wanted, name, tolerance, hint, mistake)
+        agreed.append(True)
+    except Failure:
+        agreed.append(False)
+        if not goes_on:
+            raise
+
+
+@contextlib.contextmanager
+def tallying(goes_on: bool) -> Iterator[list[bool]]:
+    """For the line finder: note whether each `expect` agrees, and perhaps go on when not."""
+    agreed: list[bool] = []
+    token = _tally.set((agreed, goes_on))
+    try:
+        yield agreed
+    finally:
+        _tally.reset(token)
+
+
+def _compare(got: Any, wanted: Any, name: str, tolerance: float, hint: str, mistake: str) -> None:
     if np.asarray(wanted).dtype.kind not in "biuf":  # text, or a dict
         if isinstance(got, np.ndarray) or got != plain(wanted):
             fail(f"expected {show(wanted)}, got {show(got)}", hint, mistake)
@@ -72,6 +97,8 @@ def expect(
     agree = _agree(got, wanted, tolerance)
     if agree.all():
         return
+    if _tally.get(None):  # nobody will read the message
+        fail("")
     if np.isnan(got).any():
         hint = hint or "nan means 'not a number'. It comes from 0 / 0, inf - inf and the like."
     if any(close(got, wanted.round(digits), 1e-12) for digits in range(1, 8)):

@@ -96,6 +96,11 @@ class PublicRun:
             return result
         return replace(result, mistake=mistake, hint=self.spec.hints[mistake])
 
+    @property
+    def at_fault(self) -> list[str]:
+        """The functions that fail by themselves, and not through an earlier one."""
+        return list(self.diagnoses)
+
     def _number(self, name: str) -> int:
         return self.spec.question_of[name].number
 

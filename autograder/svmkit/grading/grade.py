@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from svmkit.checks.lines.ask import LineFinder
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import refuse_if_python_is_too_old
@@ -27,7 +28,7 @@ def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -
         sandbox.prove([key.assignment.folder / "hidden_checks.py"])
         sandbox.lacked_room = False
         program = _load_apart(key, upload, sandbox)
-        result = judge(key, program, sandbox.worker)
+        result = judge(key, program, sandbox.worker, finder=LineFinder(key.public_sources))
     except GraderFault:
         raise
     except Exception as error:

@@ -26,12 +26,20 @@ class AnswerKey:
     spec: Spec  # the assignment's, with its parameters, hints and probes
     provided: dict[str, str]  # the handout's own modules
     solution: list[str]  # the reference, without the handout: its imports, then each statement
+    public_files: list[str]
     known: dict[str, str]  # see checks/stored.py
     seed: str
 
     @property
     def reference_text(self) -> str:
         return "\n\n\n".join(self.solution) + "\n"
+
+    @functools.cached_property
+    def public_sources(self) -> dict[str, str]:
+        """The public checks and their modules, by the names under which they are imported."""
+        return {
+            file.removesuffix(".py"): self.assignment.files.text(file) for file in self.public_files
+        }
 
     @functools.cached_property
     def reference(self) -> Program:

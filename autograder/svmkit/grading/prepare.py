@@ -43,6 +43,7 @@ def cache_name(assignment: Assignment) -> str:
 
 def as_json(key: AnswerKey) -> str:
     parts = {"provided": key.provided, "solution": key.solution, "known": key.known}
+    parts["public_files"] = key.public_files
     return json.dumps({"spec": dataclasses.asdict(key.spec), **parts})
 
 
@@ -71,8 +72,9 @@ def _prepare(assignment: Assignment) -> AnswerKey:
         folders=["data"] if assignment.settings.data else [],
         hints={entry.mistake: entry.hint for entry in assignment.entries if entry.mistake},
     )
+    public_files = ["public_checks.py", *files.for_students("public_checks.py")]
     seed = assignment.settings.seed
-    key = AnswerKey(assignment, spec, master.provided(files), solution, {}, seed)
+    key = AnswerKey(assignment, spec, master.provided(files), solution, public_files, {}, seed)
     _grade_reference(key)
     probes = {name: _probes(key, name, calls) for name, calls in _inputs(key).items()}
     return dataclasses.replace(

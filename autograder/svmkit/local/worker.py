@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 
+from svmkit.checks.lines.server import Searching
 from svmkit.local.fence import Fence
 from svmkit.submission import surroundings, wire
 
@@ -25,7 +26,7 @@ def main(layers: int) -> None:
     sys.addaudithook(Fence([os.getcwd()], readable=libraries))
     wire.send(replies, "ready")
     receive = functools.partial(wire.receive, requests.read)
-    surroundings.serve(receive, functools.partial(wire.send, replies), layers)
+    surroundings.serve(receive, functools.partial(wire.send, replies), layers, Searching)
 
 
 def _end_with(parent: int) -> None:

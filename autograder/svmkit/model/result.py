@@ -65,6 +65,9 @@ class QuestionResult:
         """Whether it passes all its public checks."""
         return all(check.passed for check in self.public)
 
+    def lines(self, function: str) -> list[Line]:
+        return next((c.lines for c in self.public if c.function == function and c.lines), [])
+
     @property
     def started(self) -> bool:
         return any(check.problem != BLANK for check in self.public)

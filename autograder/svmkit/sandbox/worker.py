@@ -4,6 +4,7 @@ import functools
 import os
 from typing import Any
 
+from svmkit.checks.lines.server import Searching
 from svmkit.model.spec import Spec
 from svmkit.sandbox.confine import Confinement, die_with_parent, limit_memory
 from svmkit.sandbox.limits import LOADER_MEMORY, MAX_MEMORY, MAX_OPEN_FILES
@@ -33,7 +34,7 @@ def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
     elif task == "probe":
         send(holes(**receive()))
     else:
-        surroundings.serve(receive, send, layers)
+        surroundings.serve(receive, send, layers, Searching)
 
 
 def _load(request: dict[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from svmkit.model.spec import Spec
 from svmkit.submission.influence import Influence
-from svmkit.submission.libraries import is_library
+from svmkit.submission.libraries import find_script, is_library
 from svmkit.submission.program import Program
 from svmkit.submission.project import Project
 from svmkit.submission.translate import Translated
@@ -21,6 +21,9 @@ def assemble(project: Project, homes: dict[str, str], spec: Spec) -> Program:
                     program.statements.append(one.statement)
                 reached[numbers[id(one)]] = one
             program.files[file] = [numbers[id(one)] for one in project.module(file)]
+        for path in {path for one in reached.values() for path in one.names.scripts}:
+            if cells := project.code.get(find_script(path, home, project.code)):
+                program.scripts[path] = cells[0].text
         _add_estimates(program, reached, [name for name in homes if homes[name] == home], spec)
     return program
 

@@ -62,7 +62,7 @@ class HeldUp(BaseException):
 def call(fetch: Callable[[], Any], name: str, args: Sequence[Any], spec: Spec) -> Outcome:
     """Call the function `fetch()` on copies of `args`, or take an answer as it is."""
     outcome, printed = Outcome(), _Beginning()
-    given = [_copy(arg, outcome.received) for arg in args]
+    given = copy_arguments(args, outcome.received)
     with quiet(printed):
         try:
             value = fetch()
@@ -81,9 +81,22 @@ def call(fetch: Callable[[], Any], name: str, args: Sequence[Any], spec: Spec) -
             raise
         except BaseException as error:
             _explain(error, outcome, spec)
-    outcome.changed = [i for i, arg in enumerate(args) if not _same(arg, given[i])]
+    outcome.changed = changed_arguments(args, given)
     outcome.printed = printed.kept.decode(errors="replace")
     return outcome
+
+
+def copy_arguments(args: Sequence[Any], received: list[dict[str, Any]]) -> list[Any]:
+    return [_copy(arg, received) for arg in args]
+
+
+def changed_arguments(args: Sequence[Any], given: list[Any]) -> list[int]:
+    return [at for at, arg in enumerate(args) if not _same(arg, given[at])]
+
+
+def error_name(error: BaseException) -> str:
+    """The name of its nearest built-in class."""
+    return next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins").__name__
 
 
 def _copy(arg: Any, received: list[dict[str, Any]]) -> Any:
@@ -123,8 +136,7 @@ def _same(before: Any, after: Any) -> bool:
 
 
 def _explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
-    builtin = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    outcome.error = builtin.__name__
+    outcome.error = error_name(error)
     cause = not_loaded(error)
     if cause and cause.problem == LIBRARY:
         error = cause
@@ -137,7 +149,7 @@ def _explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     elif isinstance(error, Unavailable):
         outcome.problem, outcome.message = error.problem, str(error)
     else:
-        outcome.problem = LIMIT if builtin is MemoryError else RAISED
+        outcome.problem = LIMIT if isinstance(error, MemoryError) else RAISED
         text = describe(error)
         outcome.message = f"{text}\n{cause or advice(outcome.error, text)}".strip()
 

@@ -12,10 +12,10 @@ PATIENCE = 3  # clock time, in multiples of a limit on CPU time
 
 
 class Here:
-    def __init__(self, layers: int) -> None:
+    def __init__(self, layers: int, kind: type[Server] = Server) -> None:
         self.spent = 0.0
         self._messages: deque[Any] = deque()
-        self._server = Server(self._messages.append)
+        self._server = kind(self._messages.append)
 
     def send(self, request: Any, seconds: float) -> None:
         began = time.thread_time()

@@ -54,6 +54,7 @@ class Loaded(Runner):
         self._builtins = ModuleType("builtins")
         self._importer = Importer(list(program.files), self._builtins, self._run_file)
         vars(self._builtins).update(vars(builtins), **self._own_builtins())
+        self.builtins, self.active = vars(self._builtins), self._importer.active
         self._homes = self._load()
 
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
@@ -81,6 +82,7 @@ class Loaded(Runner):
             "input": guard.ask,
             "__import__": self._importer,
             "__run__": self._run_script,
+            "__shown__": lambda value: value is None or self._builtins.__setattr__("_", value),
             "__stop__": guard.Stop,
             "__annotation__": _annotation,
             "__graded__": lambda name, stub: functools.partial(self._graded, name, is_stub=stub),

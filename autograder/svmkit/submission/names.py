@@ -12,7 +12,7 @@ DEFINITIONS = (*FUNCTIONS, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
 
 _BINDS_ANYTHING = {"exec", "globals", "locals", "vars", "setattr", "builtins", "__main__"}
-_TAKES_A_FILE = {"__run__", "__import__", "import_module", "open", "run_path", "read_text"}
+_TAKES_A_FILE = {"__run__", "__import__", "import_module", "run_path"}
 _NOTHING = re.compile(r"pass|(\S+ = |return )?\.\.\.|raise NotImplemented.*|(['\"]).*")
 
 
@@ -28,6 +28,7 @@ class Names:
     reads: set[str] = field(default_factory=set)
     modules: set[str] = field(default_factory=set)  # that it may import or run
     modules_later: set[str] = field(default_factory=set)
+    scripts: set[str] = field(default_factory=set)  # files that it may open, to run them itself
     mentions: set[str] = field(default_factory=set)  # globals and attributes, now or later
     acts: bool = False
     is_constant: bool = False  # what it binds cannot be changed in place
@@ -35,6 +36,7 @@ class Names:
 
 def names_in(statement: ast.stmt) -> Names:
     names, texts, is_dynamic = Names(), set[object](), False
+    strings = []
     for node, is_later in walk(statement):
         binds = names.binds_later if is_later else names.binds
         if isinstance(node, ast.Name):
@@ -51,6 +53,8 @@ def names_in(statement: ast.stmt) -> Names:
         elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
             binds.add(root(node))
             names.acts |= not is_later
+        elif isinstance(node, ast.Constant):
+            strings += [node.value] if isinstance(node.value, str) else []
         elif isinstance(node, ast.Global):
             names.global_names.update(node.names)
         elif isinstance(node, IMPORTS):
@@ -61,9 +65,12 @@ def names_in(statement: ast.stmt) -> Names:
     names.modules |= {text for text in texts if isinstance(text, str)}
     names.binds_later |= names.global_names
     names.is_constant = isinstance(statement, FUNCTIONS + IMPORTS) or _is_literal(statement)
-    if is_dynamic or _is_literal(statement):  # then text may be code, or the name of a variable
-        strings = [n.value for n in ast.walk(statement) if isinstance(n, ast.Constant)]
-        names.mentions = set(re.findall(r"\w+", " ".join(s for s in strings if isinstance(s, str))))
+    if is_dynamic:  # then text may be code, or the name of a variable
+        names.mentions = set(re.findall(r"\w+", " ".join(strings)))
+    elif _is_literal(statement):  # it may be code that is kept for exec
+        names.mentions = set(re.findall(r"\w+", " ".join(s for s in strings if "(" in s)))
+    names.scripts = {text for text in strings if text.endswith(".py")}
+    names.modules |= names.scripts
     return names
 
 

@@ -54,7 +54,7 @@ class Project:
                 parts = module.split(".")
                 packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
                 found += [find_file(package, file, self.files) for package in packages]
-            if one.names.acts and module in one.names.modules:
+            if module in one.names.scripts or (one.names.acts and module in one.names.modules):
                 found.append(find_script(module, file, self.files))
         return sorted({*filter(None, found), *one.statement.writes})
 

@@ -1,5 +1,6 @@
 """A program as a `Runner`: each call goes to a worker with the right load, within its time."""
 
+import contextlib
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -119,7 +120,7 @@ class Session(Runner):
         while True:
             before = launcher.spent
             try:
-                self.prepare(load, name)
+                self._prepare(load, name, self._hung[load])
                 if name != self._last:  # only a worker that it has itself lost is on its time
                     before, self._last = launcher.spent, name
                 left = min(limit - self.spent[load, name], self._ceiling - launcher.spent)
@@ -138,19 +139,28 @@ class Session(Runner):
             finally:
                 self.spent[load, name] += launcher.spent - before
 
-    def prepare(self, load: Load, name: str) -> None:
+    def aside(self, name: str, request: list[Any], seconds: float) -> tuple[Any, float]:
+        """The reply, or None, of a worker with `name`'s load, and its time, which is free."""
+        launcher, before, reply = self.launcher, self.launcher.spent, None
+        with contextlib.suppress(Stopped, NeedsLibraries):
+            if seconds > 0 and not self.taken[name].failure:
+                self._prepare(self.taken[name], name, hung=set())
+                reply = launcher.ask(request, seconds)
+        spent = launcher.spent - before
+        launcher.charge(-spent)
+        return reply, spent
+
+    def _prepare(self, load: Load, name: str, hung: set[str]) -> None:
         """See that there is a worker with this load, which no other function has soiled."""
         launcher = self.launcher
-        owner = (load, id(self._reference)) if self._reference else load
+        owner = (load, id(self._reference), set(hung)) if self._reference or hung else load
         if launcher.process and launcher.owner == owner:
             is_next = name != self._last and self._last in self.spec.functions
             if not (is_next and launcher.was_clean) or launcher.process.is_clean():
                 return
         if launcher.spent >= self._ceiling:
             raise OutOfTime
-        attempt = launcher.launch(
-            load.plan, 2 * load.seconds + 1, self._reference, self._hung[load]
-        )
+        attempt = launcher.launch(load.plan, 2 * load.seconds + 1, self._reference, hung)
         if attempt.loss:
             self._look("It loaded once, but not again.")
             raise attempt.loss

@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from importlib.machinery import PathFinder
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -92,7 +93,9 @@ def nothing_drawn() -> Iterator[None]:
             setattr(owner, name, function)
 
 
-def serve(receive: Callable[[], Any], send: Callable[[Any], None], layers: int) -> None:
+def serve(
+    receive: Callable[[], Any], send: Callable[[Any], None], layers: int, kind: type[Server]
+) -> None:
     """Be a worker, in the current folder, which is the only one that it may write to."""
 
     def ask_for_libraries(needed: int) -> None:
@@ -109,12 +112,12 @@ def serve(receive: Callable[[], Any], send: Callable[[Any], None], layers: int) 
     vars(os).update(sched_getaffinity=lambda pid: set(range(CORES)))
     folder = _Folder()
     sys.addaudithook(folder.on_event)
-    server = Server(lambda message: send({**message, "wrote": True} if folder.wrote else message))
+    server = kind(lambda message: send({**message, "wrote": True} if folder.wrote else message))
     while True:
         request = receive()
         if request[0] == "load":
-            folder.folders = [*request[1]["program"]["folders"], *request[1]["spec"]["folders"]]
-            folder.make_folders()
+            program, spec = request[1]["program"], request[1]["spec"]
+            folder.furnish([*program["folders"], *spec["folders"]], program["scripts"])
         server.answer(request)
         folder.go_back()
 
@@ -151,15 +154,18 @@ class _Folder:
 
     def __init__(self) -> None:
         self.path, self.wrote = os.getcwd(), False
-        self.folders: list[str] = []
 
-    def make_folders(self) -> None:
-        for folder in self.folders:
-            try:
+    def furnish(self, folders: list[str], files: dict[str, str]) -> None:
+        """Only a full disk counts here as a wish to write."""
+        try:
+            for folder in folders:
                 os.makedirs(folder, exist_ok=True)
-            except OSError as error:
-                if error.errno == errno.ENOSPC:
-                    return
+            for path, text in files.items():
+                if not os.path.isabs(path) and ".." not in path:
+                    Path(path).write_text(text, "utf-8")
+        except OSError as error:
+            if error.errno == errno.ENOSPC:
+                return
         self.wrote = False
 
     def go_back(self) -> None:

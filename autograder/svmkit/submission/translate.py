@@ -53,7 +53,14 @@ def translate(text: str, context: Context) -> list[Translated]:
 
 
 def _translate(text: str, context: Context) -> list[Translated]:
-    return _compile_all(pieces(text), context)
+    found = pieces(text)
+    last = found[-1].node if found else None
+    if isinstance(last, ast.Expr) and not isinstance(last.value, ast.Constant):
+        last.value = _call("__shown__", last, last.value)  # a kernel keeps it as _
+        translated = _compile_all(found, context)
+        translated[-1].names.binds.add("_")
+        return translated
+    return _compile_all(found, context)
 
 
 _remembered = functools.lru_cache(400)(_translate)
@@ -117,6 +124,7 @@ def _compile(piece: Piece, spare: bool, context: Context) -> Translated:
         else:
             statement.code = base64.b64encode(marshal.dumps(code)).decode()
             names.mentions |= {name for block in blocks(code) for name in block.co_names}
+            names.mentions -= {"_"} - names.reads
     if error:
         _describe_error(statement, error)
     return translated
@@ -157,7 +165,7 @@ def _gives_a_value(function: ast.stmt) -> bool:
 
 
 def _instrumented(statement: ast.stmt, context: Context) -> ast.stmt:
-    """Three small changes, whose helpers are in loaded.py."""
+    """Small changes, whose helpers are in loaded.py."""
     for node, is_inside in list(walk(statement)):
         if isinstance(node, FUNCTIONS):
             if not is_inside and node.name in context.functions:

@@ -35,6 +35,7 @@ def results_json(result: Result, show_hidden: str) -> dict[str, Any]:
 def _test(
     question: QuestionResult, number: int, check: CheckResult, visibility: str
 ) -> dict[str, Any]:
+    lines = [{"place": at.place, "line": at.line, "text": at.text} for at in check.lines]
     return {
         "number": f"{question.number}.{number}",
         "name": f"{question.title}: {check.title}",
@@ -47,6 +48,7 @@ def _test(
         "extra_data": {
             "check": check.name,
             **({"mistake": check.mistake} if check.mistake else {}),
+            **({} if check.passed else {"lines": lines}),
         },
     }
 

@@ -1,8 +1,9 @@
 """A result as plain text."""
 
 import textwrap
+import unicodedata
 
-from svmkit.model.result import CheckResult, QuestionResult, Result
+from svmkit.model.result import CheckResult, Line, QuestionResult, Result
 
 
 def summary(result: Result) -> str:
@@ -17,7 +18,21 @@ def summary(result: Result) -> str:
 
 
 def details(check: CheckResult) -> str:
-    return "\n".join(filter(None, [check.output, check.hint and f"Hint: {check.hint}"]))
+    parts = [check.output, *map(line_text, check.lines), check.hint and f"Hint: {check.hint}"]
+    return "\n".join(filter(None, parts))
+
+
+def line_text(line: Line) -> str:
+    indent = len(line.text) - len(line.text.lstrip())
+    before, under = line.text[indent : line.start], line.text[max(indent, line.start) : line.end]
+    carets = " " * _width(before) + "^" * max(1, _width(under))
+    return f"Look at {line.place}, line {line.line}:\n    {line.text[indent:]}\n    {carets}"
+
+
+def _width(text: str) -> int:
+    return sum(
+        2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text
+    )
 
 
 def status(question: QuestionResult) -> str:
@@ -43,11 +58,15 @@ def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
 def question_text(question: QuestionResult) -> str:
     score = f"{question.score:g} of {question.points:g} points; " if question.hidden else ""
     lines = [f"{f'Question {question.number}: {question.title}':<42} {score}{status(question)}"]
+    shown: set[Line] = set()
     for check, is_new in to_explain(question):
         points = f" [hidden, {check.score:g} of {check.points:g}]" if check.points else ""
         lines.append(f"  {'✓' if check.passed else '✗'} {check.title}{points}")
         if is_new:
             lines.append(textwrap.indent(check.output, "    "))
+        for line in (line for line in check.lines if line not in shown):
+            shown.add(line)
+            lines.append(textwrap.indent(line_text(line), "    "))
         if is_new and check.hint:
             lines.append(textwrap.indent(textwrap.fill(f"Hint: {check.hint}", 92), "    "))
     return "\n".join(lines)
