@@ -1,5 +1,7 @@
 """The checks that carry hw2's points. Each tries its smallest inputs first."""
 
+import itertools
+
 import numpy as np
 from check_tools import (
     SOLVER,
@@ -28,6 +30,7 @@ from svmkit.checks import (
     numbers,
     parts,
     raises,
+    show,
     stored,
 )
 
@@ -139,19 +142,52 @@ def compare_streets(student, rng, sizes):
         expect_solution(student.hard_margin_svm(X, y), w, b)
 
 
-@check(question=3, weight=4)
+def line_in(got, X):
+    """The (w, b) that a result begins with, even if it is the solver's whole vector."""
+    d = X.shape[1]
+    if isinstance(got, np.ndarray) and got.ndim == 1 and len(got) > d:
+        return got[:d], got[d]
+    w, b = parts(got[:2] if isinstance(got, list) else got, "w", "b")
+    return numbers(w, (d,), "w"), numbers(b, (), "b")
+
+
+def expect_separated(student, X, y):
+    w, b = line_in(student.hard_margin_svm(X, y), X)
+    if not np.all((m := margins(w, b, X, y)) > 0):
+        fail(f"expected positive margins, but w = {show(w)} and b = {show(b)} give {show(m)}")
+
+
+@check(question=3, weight=2)
+def classes_are_separated(student, rng):
+    """The boundary separates the classes, though its street need not be the widest."""
+    X, y, _, _ = separable(seed_from(rng), 6, 2)
+    for labels in (y, -y):
+        expect_separated(student, X, labels)
+
+
+@check(question=3, weight=2)
+def direction_of_the_street(student, rng):
+    """w points the right way, whatever its length."""
+    for n, d in [(5, 2), (6, 3)]:
+        X, y, best_w, _ = separable(seed_from(rng), n, d)
+        w, _ = line_in(student.hard_margin_svm(X, y), X)
+        wanted = best_w / np.linalg.norm(best_w)
+        expect(w / (np.linalg.norm(w) or 1), wanted, "w over its length", 5 * SOLVER)
+
+
+@check(question=3, weight=2.5)
 def street_of_a_few_points(student, rng):
     """w and b agree with scikit-learn's for a few points."""
     compare_streets(student, rng, [(3, 2), (4, 2), (6, 2), (5, 2)])
 
 
-@check(question=3, weight=5)
+@check(question=3, weight=3)
 def street_for_any_shape(student, rng):
     """w and b agree with scikit-learn's for any number of points and features."""
     compare_streets(student, rng, [(5, 1), (4, 4), (3, 6), (25, 3)])
 
 
-@check(question=3, weight=1.5)
+@check(question=3, weight=1)
 def a_narrow_street(student, rng):
     """No point enters the street, however narrow it must be."""
     X, y, w, b = separable(seed_from(rng), 4, 1)
@@ -162,8 +198,8 @@ def a_narrow_street(student, rng):
 @check(question=3, weight=1.5)
 def no_street(student, rng):
     """It raises ValueError if no line separates the classes, and only then."""
-    X, y, w, b = separable(seed_from(rng), 6, 2)
-    expect_solution(student.hard_margin_svm(X, y), w, b)
+    X, y, _, _ = separable(seed_from(rng), 6, 2)
+    expect_separated(student, X, y)
     with raises(ValueError):
         student.hard_margin_svm(np.vstack([X, X[y > 0].mean(axis=0)]), np.append(y, -1))
 
@@ -225,32 +261,86 @@ def overlapping(seed, n, d, C, is_unique=True):
 
 
 def soft_problems(student, rng, plans):
-    """The student's (w, b, xi) and scikit-learn's, for each (n, d, C)."""
+    """The student's result, and (X, y, w, b) by scikit-learn, for each (n, d, C)."""
     for n, d, C in plans:
         X, y, w, b = overlapping(seed_from(rng), n, d, C)
-        got = parts(student.soft_margin_svm(X, y, C), "w", "b", "xi")
-        yield got, (w, b, np.maximum(0, 1 - margins(w, b, X, y)))
+        yield student.soft_margin_svm(X, y, C), (X, y, w, b)
 
 
-@check(question=5, weight=5)
-def soft_street_of_a_few_points(student, rng):
-    """w and b agree with scikit-learn's for a few points."""
-    for got, wanted in soft_problems(student, rng, [(4, 2, 0.5), (5, 2, 0.25), (7, 2, 2.0)]):
-        expect_solution(got[:2], *wanted[:2])
+def hinges(w, b, X, y):
+    return np.maximum(0, 1 - margins(w, b, X, y))
 
 
-@check(question=5, weight=4)
-def soft_street_for_any_shape(student, rng):
-    """w and b agree with scikit-learn's for any number of points and features."""
-    for got, wanted in soft_problems(student, rng, [(6, 1, 0.5), (4, 5, 0.2), (14, 3, 3.0)]):
-        expect_solution(got[:2], *wanted[:2])
+def cost(w, b, X, y, C):
+    return w @ w / 2 + C * hinges(w, b, X, y).sum()
+
+
+NEARLY = 1.15  # times the least cost
+
+
+@stored
+def forgiving(seed, n, d, C):
+    """Centred (X, y), the least cost, and the much higher least cost with w = 0.
+
+    The lines for C / 2 and 2C come near the least, and so do all within the handout's tolerance.
+    """
+    rng = np.random.default_rng(seed)
+    corners = np.array(list(itertools.product([-SOLVER, SOLVER], repeat=d + 1)))
+    while True:
+        X, y = blobs(rng, n, d, 0.6)
+        X = np.round(X - X.mean(axis=0), 1)
+        best, *others = (np.append(*fit_svc(X, y, price)[:2]) for price in (C, C / 2, C * 2))
+        lines = [best, *others, *(best + corners * np.maximum(1, np.abs(best)))]
+        costs = [cost(z[:-1], z[-1], X, y, C) for z in lines]
+        flat = min(cost(np.zeros(d), b, X, y, C) for b in (-1, 1))
+        if np.max(costs) + 0.01 < NEARLY * costs[0] < 0.8 * flat:
+            return X, y, costs[0], flat
+
+
+@check(question=5, weight=3)
+def nearly_the_least_cost(student, rng):
+    """With the slacks that they need, w and b cost at most 15% more than the minimum."""
+    for n, d, C in [(6, 2, 0.5), (9, 3, 2.0)]:
+        X, y, least, _ = forgiving(seed_from(rng), n, d, C)
+        w, b = line_in(student.soft_margin_svm(X, y, C), X)
+        if not (spent := cost(w, b, X, y, C)) <= NEARLY * least:
+            fail(f"expected a cost near {least:.4g}, got {spent:.4g} at {show((w, b))}")
+
+
+@check(question=5, weight=1.5)
+def slacks_belong_to_the_street(student, rng):
+    """w and b cost clearly less than any line with w = 0, and xi holds the slacks they need."""
+    X, y, _, flat = forgiving(seed_from(rng), 5, 3, 2.0)
+    got = student.soft_margin_svm(X, y, 2.0)
+    (w, b), xi = line_in(got, X), numbers(parts(got, "w", "b", "xi")[2], y.shape, "xi")
+    if not (spent := cost(w, b, X, y, 2.0)) < 0.9 * flat:
+        fail(f"expected a cost well below {flat:.4g}, got {spent:.4g} at {show((w, b))}")
+    needed = hinges(w, b, X, y)
+    room = SOLVER * (np.abs(X) @ (1 + np.abs(w)) + 2 + abs(b) + needed)  # w, b and xi may be off
+    if not np.all(np.abs(xi - needed) <= room):
+        fail(f"expected xi = {show(needed)} for {show((w, b))}, got {show(xi)}")
 
 
 @check(question=5, weight=3.5)
+def soft_street_of_a_few_points(student, rng):
+    """w and b agree with scikit-learn's for a few points."""
+    for got, (X, _, w, b) in soft_problems(student, rng, [(4, 2, 0.5), (5, 2, 0.25), (7, 2, 2.0)]):
+        expect_solution(line_in(got, X), w, b)
+
+
+@check(question=5, weight=2.5)
+def soft_street_for_any_shape(student, rng):
+    """w and b agree with scikit-learn's for any number of points and features."""
+    for got, (X, _, w, b) in soft_problems(student, rng, [(6, 1, 0.5), (4, 5, 0.2), (14, 3, 3.0)]):
+        expect_solution(line_in(got, X), w, b)
+
+
+@check(question=5, weight=2)
 def slacks(student, rng):
     """Each point's slack is right."""
-    for got, wanted in soft_problems(student, rng, [(5, 2, 0.5), (9, 3, 0.3)]):
-        expect(got[2], wanted[2], "xi", SOLVER + 0.001)  # the rest is for SVC's own error
+    for got, (X, y, w, b) in soft_problems(student, rng, [(5, 2, 0.5), (9, 3, 0.3)]):
+        _, _, xi = parts(got, "w", "b", "xi")
+        expect(xi, hinges(w, b, X, y), "xi", SOLVER + 0.001)  # the rest is for SVC's own error
 
 
 @check(question=5, weight=1.25)
@@ -267,7 +357,7 @@ def several_best_biases(student, rng):
     w, b, xi = parts(student.soft_margin_svm(X, y, 0.2), "w", "b", "xi")
     expect(w, best_w, "w", SOLVER)
     b = numbers(b, (), "b")
-    needed, least = (np.maximum(0, 1 - margins(best_w, at, X, y)) for at in (b, best_b))
+    needed, least = (hinges(best_w, at, X, y) for at in (b, best_b))
     room = SOLVER * max(1, abs(b))
     if not needed.sum() <= least.sum() + len(y) * room:
         fail(f"Your b = {b:.3f} needs a total slack of {needed.sum():.3f}, not {least.sum():.3f}.")

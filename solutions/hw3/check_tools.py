@@ -44,16 +44,20 @@ def expect_one_map(student, X, Z, wanted):
     expect(np.inner(first, second), wanted, f"the products with the features of {show(X)}")
 
 
-def expect_optimal(student, K, y, C, best):
-    """The student's alpha is allowed, and as good as `best`."""
+def dual_value(alpha, K, y):
+    return np.sum(alpha) - (alpha * y) @ K @ (alpha * y) / 2
+
+
+def expect_optimal(student, K, y, C, best, gap=OBJECTIVE_GAP):
+    """The student's alpha is allowed, and its D falls short of `best`'s by at most this share."""
     alpha = numbers(student.solve_dual(K, y, C), y.shape, "alpha")
     got = f"got alpha = {show(alpha.round(5))}"
     if not np.all((alpha >= -CONSTRAINT_SLACK) & (alpha <= C + CONSTRAINT_SLACK)):
         fail(f"expected every alpha from 0 to C, {got}")
     if abs(alpha @ y) > CONSTRAINT_SLACK:
         fail(f"expected the sum of alpha_i * y_i to be 0, not {alpha @ y:.5g}; {got}")
-    value, highest = (np.sum(a) - (a * y) @ K @ (a * y) / 2 for a in (alpha, best))
-    if value < highest * (1 - OBJECTIVE_GAP):
+    value, highest = dual_value(alpha, K, y), dual_value(best, K, y)
+    if value < highest * (1 - gap):
         wanted = f"D = {highest:.6g}, as at alpha = {show(np.round(best, 5))}"
         fail(f"expected {wanted}; {got}, where D = {value:.6g}")
 

@@ -1,7 +1,11 @@
 """The checks that carry hw3's points. Each tries inputs that can be worked by hand first."""
 
+import itertools
+
 import numpy as np
 from check_tools import (
+    LINE_TOLERANCE,
+    dual_value,
     expect_bias_between,
     expect_combinations,
     expect_integers_kept,
@@ -19,7 +23,7 @@ from check_tools import (
 from inputs import seed_from
 from libsvm import settles
 
-from svmkit.checks import check, expect, expect_answer, parts, stand_in, stored
+from svmkit.checks import check, expect, expect_answer, fail, numbers, parts, show, stand_in, stored
 
 
 def halves(rng, *shape):
@@ -139,37 +143,46 @@ def rbf_of_any_shape(student, rng):
 # Questions 4 to 6
 
 
-@stored
-def solved_by_sklearn(seed, n, C, capped, repeats=0):
-    """(K, y, C, alpha, b), with zeros and free alphas that are clear of the thresholds.
-
-    With `capped`, some alphas are C. With `repeats`, that many points occur twice.
-    """
-    from sklearn.metrics.pairwise import rbf_kernel
+def fit_svc(K, y, C):
+    """(alpha, b). Only stored functions may call this, and they draw again if it gives nan."""
     from sklearn.svm import SVC
 
-    def solve(K, y):
-        model, alpha = SVC(kernel="precomputed", C=C), np.zeros(len(y))
-        if not settles(model, K, y, tol=1e-10):
-            return alpha * np.nan, np.nan  # which no test below accepts
-        alpha[model.support_] = np.abs(model.dual_coef_[0])
-        return alpha, float(model.intercept_[0])
+    model, alpha = SVC(kernel="precomputed", C=C), np.zeros(len(y))
+    if not settles(model, K, y, tol=1e-10):
+        return alpha * np.nan, np.nan
+    alpha[model.support_] = np.abs(model.dual_coef_[0])
+    return alpha, float(model.intercept_[0])
 
-    def scale_matters(K, y):
-        alphas = [solve(scale * K, y)[0] for scale in (1, 0.5, 2)]
-        best, *others = (a.sum() - (a * y) @ K @ (a * y) / 2 for a in alphas)
-        return np.max(others) < 0.99 * best
 
-    rng = np.random.default_rng(seed)
+def some_kernel(rng, n, repeats=0):
+    """(K, y). With `repeats`, that many points occur twice. Only stored functions may call this."""
+    from sklearn.metrics.pairwise import rbf_kernel
+
     while True:
         y = both_labels(rng, n)
         X = rng.normal(size=(n, 2)) + rng.uniform(0.2, 1.2) * y[:, None]
         X[:repeats], y[:repeats] = X[n - repeats :], y[n - repeats :]
         K = rbf_kernel(X, gamma=rng.uniform(0.1, 0.5))
         K = K if repeats else (K + 0.1 * np.eye(n)).round(2)
-        if abs(y.sum()) == n or (not repeats and np.linalg.eigvalsh(K)[0] < 0.02):
-            continue
-        alpha, b = solve(K, y)
+        if abs(y.sum()) < n and (repeats or np.linalg.eigvalsh(K)[0] >= 0.02):
+            return K, y
+
+
+@stored
+def solved_by_sklearn(seed, n, C, capped, repeats=0):
+    """(K, y, C, alpha, b), with zeros and free alphas that are clear of the thresholds.
+
+    With `capped`, some alphas are C.
+    """
+
+    def scale_matters(K, y):
+        best, *others = (dual_value(fit_svc(scale * K, y, C)[0], K, y) for scale in (1, 0.5, 2))
+        return np.max(others) < 0.99 * best
+
+    rng = np.random.default_rng(seed)
+    while True:
+        K, y = some_kernel(rng, n, repeats)
+        alpha, b = fit_svc(K, y, C)
         is_zero, is_capped = alpha == 0, alpha == C
         is_free = (alpha > 0.01 * C) & (alpha < 0.99 * C)
         off_edge = y - K @ (alpha * y) - b
@@ -186,25 +199,70 @@ def compare_duals(student, rng, *cases, capped=True, repeats=0):
         expect_optimal(student, *solved_by_sklearn(seed_from(rng), n, C, capped, repeats)[:4])
 
 
-@check(question=4, weight=3)
+NEAR_D, NEAR_RAY = 0.1, 0.02  # shares of D that an alpha may miss, and its best multiple
+
+
+def best_multiple(alpha, K, y, most=np.inf):
+    """The multiple of alpha with the highest D, among those with no entry above `most`."""
+    return alpha * min(alpha.sum() / ((alpha * y) @ K @ (alpha * y)), most / alpha.max())
+
+
+@stored
+def forgiving_dual(seed, n, C, capped):
+    """(K, y, C, alpha), on which to give each class equal alphas is far from the best.
+
+    With `capped`, a P that is off by a factor of 2 comes near. Without, it only rescales alpha.
+    """
+    rng = np.random.default_rng(seed)
+    while True:
+        K, y = some_kernel(rng, n)
+        alpha, *others = (fit_svc(scale * K, y, C)[0] for scale in (1, 0.5, 2))
+        equal = best_multiple(1 / (n + y * y.sum()), K, y, C)
+        near = (1 - NEAR_D) * dual_value(alpha, K, y)
+        is_near = all(dual_value(other, K, y) > 1.01 * near for other in others)
+        is_telling = is_near and alpha.max() == C if capped else alpha.max() < 0.45 * C
+        if is_telling and dual_value(equal, K, y) < 0.99 * near:
+            return K, y, C, alpha
+
+
+@check(question=4, weight=2.5)
+def proportions_of_alpha(student, rng):
+    """When C is so large that no alpha reaches it, the alphas' sizes are in the right ratios."""
+    for n in (4, 6):
+        K, y, C, best = forgiving_dual(seed_from(rng), n, 10.0, False)
+        got = numbers(student.solve_dual(K, y, C), y.shape, "alpha")
+        alpha = best_multiple(np.abs(got), K, y)
+        is_near = dual_value(alpha, K, y) >= (1 - NEAR_RAY) * dual_value(best, K, y)
+        if not (is_near and abs(alpha @ y) <= 0.01 * alpha.sum()):
+            fail(f"expected a multiple of {show(best.round(5))}, got {show(got.round(5))}")
+
+
+@check(question=4, weight=2.5)
+def nearly_the_best_dual(student, rng):
+    """alpha meets the constraints, and D(alpha) is within 10% of its maximum."""
+    for n, C in [(5, 2.0), (8, 1.5)]:
+        expect_optimal(student, *forgiving_dual(seed_from(rng), n, C, True), gap=NEAR_D)
+
+
+@check(question=4, weight=2)
 def dual_with_a_high_price(student, rng):
     """alpha is optimal when C is so large that no alpha reaches it."""
     compare_duals(student, rng, (4, 10.0), (7, 20.0), capped=False)
 
 
-@check(question=4, weight=6)
+@check(question=4, weight=4)
 def dual_with_capped_points(student, rng):
     """alpha is optimal when some of it is 0, some C, and some in between."""
     compare_duals(student, rng, (5, 2.0), (6, 0.5), (7, 3.0))
 
 
-@check(question=4, weight=4)
+@check(question=4, weight=2.5)
 def dual_of_more_points(student, rng):
     """D(alpha) agrees with scikit-learn's SVC on larger problems."""
     compare_duals(student, rng, (11, 0.4), (14, 2.5))
 
 
-@check(question=4, weight=2)
+@check(question=4, weight=1.5)
 def dual_with_repeated_points(student, rng):
     """alpha is optimal when points are repeated, which makes K singular."""
     compare_duals(student, rng, (8, 2.0), repeats=2)
@@ -580,25 +638,88 @@ def compare_lines(student, rng, *cases, **kind):
         expect_line(student, *regressed_by_sklearn(seed_from(rng), *case, **kind))
 
 
+def line_in(got, X):
+    """The (w, b) that a result begins with, even if it is the solver's whole vector."""
+    d = X.shape[1]
+    if isinstance(got, np.ndarray) and got.ndim == 1 and len(got) > d:
+        return got[:d], got[d]
+    w, b = parts(got[:2] if isinstance(got, list) else got, "w", "b")
+    return numbers(w, (d,), "w"), numbers(b, (), "b")
+
+
+def svr_objective(w, b, X, y, C, epsilon):
+    return w @ w / 2 + C * np.maximum(0, np.abs(y - X @ w - b) - epsilon).sum()
+
+
+NEARLY = 1.1  # times the lowest objective
+
+
+@stored
+def forgiving_regression(seed, n, d, C, epsilon):
+    """Arguments for fit_svr, and the lowest objective. Least squares and w = 0 are far from it.
+
+    A factor of 2 in C or epsilon comes near, and so do all lines within the handout's tolerance.
+    """
+    from sklearn.linear_model import LinearRegression
+    from sklearn.svm import SVR
+
+    rng = np.random.default_rng(seed)
+    corners = np.array(list(itertools.product([-1, 1], repeat=d + 1))) * LINE_TOLERANCE
+    slips = [(C, epsilon), (C / 2, epsilon), (C * 2, epsilon), (C, epsilon / 2), (C, 0)]
+    while True:
+        X, y = noisy_plane(rng, n, d, noise=1)
+        y[rng.integers(n)] += pick(rng, -6, 6)
+        models = [SVR(kernel="linear", C=price, epsilon=reach) for price, reach in slips]
+        if not all(settles(model, X, y, tol=1e-6) for model in models):
+            continue
+        models.append(LinearRegression().fit(X, y))
+        best, *others, squares = (np.append(model.coef_, model.intercept_) for model in models)
+        flats = [np.append(np.zeros(d), b) for b in (*(y - epsilon), *(y + epsilon))]
+        near, far = (
+            [svr_objective(z[:-1], z[-1], X, y, C, epsilon) for z in lines]
+            for lines in ([best, *others, *(best + corners)], [squares, *flats])
+        )
+        if max(near) + 0.01 < NEARLY * near[0] < min(far) - 0.01:
+            return (X, y, C, epsilon), near[0]
+
+
+@check(question=11, weight=2.5)
+def nearly_the_best_line(student, rng):
+    """The objective is within 10% of its minimum."""
+    for case in [(6, 1, 2.0, 0.25), (8, 2, 1.5, 0.5)]:
+        args, lowest = forgiving_regression(seed_from(rng), *case)
+        w, b = line_in(student.fit_svr(*args), args[0])
+        if not (reached := svr_objective(w, b, *args)) <= NEARLY * lowest:
+            fail(f"expected an objective near {lowest:.4g}, got {reached:.4g} at {show((w, b))}")
+
+
 @check(question=11, weight=1.5)
+def slope_of_the_line(student, rng):
+    """w agrees with scikit-learn's SVR when the best b is 0."""
+    (X, y, C, epsilon), best_w, best_b, _ = regressed_by_sklearn(seed_from(rng), 5, 2, 2.0, 0.5)
+    w, _ = line_in(student.fit_svr(X, y - best_b, C, epsilon), X)
+    expect(w, best_w, "w", LINE_TOLERANCE)
+
+
+@check(question=11)
 def flattest_tube(student, rng):
     """When fines are dear and the points fit in a tube, it is the flattest such tube."""
     compare_lines(student, rng, (3, 1, 10.0, 0.5), (5, 2, 10.0, 0.25), noise=0.0)
 
 
-@check(question=11, weight=4)
+@check(question=11, weight=2)
 def svr_line(student, rng):
     """w and b agree with scikit-learn's SVR when points lie outside the tube."""
     compare_lines(student, rng, (5, 1, 0.5, 0.5), (7, 1, 2.0, 0.25))
 
 
-@check(question=11, weight=3)
+@check(question=11, weight=2)
 def svr_plane(student, rng):
     """w and b agree with scikit-learn's SVR for several features."""
     compare_lines(student, rng, (7, 2, 3.0, 0.75), (11, 3, 0.4, 0.3))
 
 
-@check(question=11, weight=1.5)
+@check(question=11)
 def svr_at_the_extremes(student, rng):
     """w and b are right for epsilon = 0, and where several values of b are equally good."""
     compare_lines(student, rng, (5, 1, 0.5, 0.0))
