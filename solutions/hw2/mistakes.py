@@ -955,14 +955,15 @@ def gradient_overflows(w, b, X, y, C):
 
 @mistake("train_logistic")
 def never_leaves_the_start(X, y, C):
-    """You return the starting point. Do you use the optimiser's result, and does your gradient list
-    its parts in the order of your unknowns?"""
+    """You return w = 0 and b = 0, as if there had been no search. Print each vector that your
+    search tries, with the objective and the gradient that it gets there."""
     return np.zeros(X.shape[1]), 0.0
 
 
 @mistake("train_logistic")
 def trained_without_C(X, y, C):
-    """Your result is the one for C = 1, whatever C is. Pass C on."""
+    """Your result is the same whatever C is. Both L and its gradient need the C that you are
+    given."""
     return train_logistic(X, y, 1.0)
 
 
@@ -974,14 +975,15 @@ def trained_with_C_inverted(X, y, C):
 
 @mistake("train_logistic")
 def bias_never_trained(X, y, C):
-    """Your b stays at 0. The optimiser can change only what is in its vector."""
+    """Your b stays at exactly 0. It must go from the optimiser's vector into both L and its
+    gradient, and from there into your result."""
     return minimize(lambda w: logistic_objective(w, 0, X, y, C), np.zeros(X.shape[1])).x, 0.0
 
 
 @mistake("train_logistic")
 def bias_trained_as_a_weight(X, y, C):
-    """Your b is regularised. A column of ones turns it into a weight, and L treats weights
-    differently."""
+    """Your result is the minimum with b regularised, as if b were the weight of a column of ones.
+    L leaves b out of the regulariser."""
     ones = np.column_stack([X, np.ones(len(y))])
     z = minimize(lambda z: logistic_objective(z, 0, ones, y, C), np.zeros(ones.shape[1])).x
     return z[:-1], z[-1]
@@ -1002,9 +1004,9 @@ def still_packed(X, y, C):
 
 @mistake("train_logistic")
 def not_at_the_minimum(X, y, C):
-    """This is not the bottom of the bowl: print the gradient there. Does your search stop too
-    soon, or take steps that are too long? Does its gradient list the parts in the order of your
-    unknowns?"""
+    """This is not the bottom of the bowl. At your result, print logistic_objective and
+    logistic_gradient, and beside them what your search computes for the two. If they differ, it is
+    not minimising L. If they agree, it ends before the gradient is tiny."""
     w, b = np.zeros(X.shape[1]), 0.0
     for _ in range(50):
         g_w, g_b = logistic_gradient(w, b, X, y, C)
@@ -1325,8 +1327,8 @@ def spread_of_the_first_class(priors, means, variances, n, seed):
 
 @mistake("sample_naive_bayes")
 def drawn_around_the_wrong_centre(priors, means, variances, n, seed):
-    """Your points are not centred on their class's means. Is the label −1 used as an index? And is
-    the noise centred on 0?"""
+    """Your points are not centred on their class's means. A point is its class's row of means,
+    which is row 0 for the label −1, plus noise that is centred on 0."""
     return sample_naive_bayes(priors, means[[1, 1]], variances, n, seed)
 
 
@@ -1350,13 +1352,13 @@ def noise_is_not_gaussian(priors, means, variances, n, seed):
 
 @mistake("sample_naive_bayes")
 def priors_not_used(priors, means, variances, n, seed):
-    """Your classes are equally likely, whatever the priors say."""
+    """About half of your points are in each class. The chance of +1 should be priors[1]."""
     return sample_naive_bayes(np.full(2, 0.5), means, variances, n, seed)
 
 
 @mistake("sample_naive_bayes")
 def priors_reversed(priors, means, variances, n, seed):
-    """Each class gets the other's prior. priors[1] is the probability of +1."""
+    """Each class's share is near the other's prior. priors[1] is the probability of +1."""
     return sample_naive_bayes(priors[::-1], means, variances, n, seed)
 
 
@@ -1369,15 +1371,15 @@ def one_class_for_all(priors, means, variances, n, seed):
 
 @mistake("sample_naive_bayes")
 def counts_fixed(priors, means, variances, n, seed):
-    """You give each class its expected number of points. Each point should draw its class at
-    random."""
+    """Your classes have the same sizes for every seed. Each point should draw its class at random,
+    from a generator made from that seed."""
     k = (np.arange(n) < round(n * priors[1])).astype(int)
     return around(means, variances, k, np.random.default_rng(seed).normal(size=means[k].shape))
 
 
 @mistake("sample_naive_bayes")
 def indices_for_labels(priors, means, variances, n, seed):
-    """Your labels are the indices 0 and 1. Which label does index 0 stand for?"""
+    """You use 0 as a label. 0 and 1 are the classes' indices: which label does 0 stand for?"""
     X, y = sample_naive_bayes(priors, means, variances, n, seed)
     return X, (y + 1) // 2
 
@@ -1391,8 +1393,8 @@ def same_noise_for_every_feature(priors, means, variances, n, seed):
 
 @mistake("sample_naive_bayes")
 def same_noise_for_every_point(priors, means, variances, n, seed):
-    """Your points repeat. Each needs fresh noise: do you draw it only once, or set the seed inside
-    a loop?"""
+    """All the points of a class are the same. Each needs noise of its own, from a generator that is
+    seeded only once."""
     rng, k = begun(priors, n, seed)
     return around(means, variances, k, rng.normal(size=means.shape[1]))
 
@@ -1418,5 +1420,5 @@ def seed_ignored(priors, means, variances, n, seed):
 
 @mistake("sample_naive_bayes")
 def seed_fixed(priors, means, variances, n, seed):
-    """You always use the same seed. Use the one that you are given."""
+    """Two seeds give you the same points. Make your generator from the seed that you are given."""
     return sample_naive_bayes(priors, means, variances, n, 42)

@@ -1,6 +1,7 @@
 """What the public and the hidden checks of hw3 share."""
 
 import contextlib
+import re
 
 import numpy as np
 
@@ -11,19 +12,22 @@ CONSTRAINT_SLACK, OBJECTIVE_GAP, LINE_TOLERANCE = 1e-4, 1e-3, 0.01  # as the han
 
 @contextlib.contextmanager
 def naming(mistake, saying):
-    """Name `mistake` if the student's call in this block raises an error that says this."""
+    """Name `mistake` if the student's call in this block raises an error that matches `saying`."""
     try:
         yield
     except Failure as failure:
-        if failure.error and saying in failure.message.splitlines()[-1]:
+        if failure.error and re.search(saying, failure.message.splitlines()[-1]):
             failure.mistake = mistake
         raise
 
 
 def features(student, X):
     got = student.quadratic_features(X)
+    if got is None:
+        fail("expected a 2-D array, got None", "A function that ends without `return` gives None.")
     if np.ndim(got) != 2 or len(got) != len(X):
-        is_transposed = np.shape(got)[1:] == (len(X),)
+        n, d = X.shape
+        is_transposed = np.shape(got)[1:] == (n,) and n != d
         fail(
             f"expected a 2-D array with a row for each row of X, got shape {np.shape(got)}",
             mistake="features_transposed" if is_transposed else "",
@@ -107,9 +111,8 @@ def expect_combinations(student, grid, wanted, ordered=True):
 def expect_integers_kept(student, grid, name):
     for params in listed(student, grid):
         if isinstance(params[name], float):
-            fail(
-                f"expected an integer for {name}, got {params[name]!r}", mistake="values_converted"
-            )
+            mistake = "values_converted" if params[name] in grid[name] else ""
+            fail(f"expected an integer for {name}, got {params[name]!r}", mistake=mistake)
 
 
 @stand_in
@@ -124,13 +127,13 @@ def look_up(model, X, y, table=None):
     return table[model["C"]][model["gamma"]]
 
 
-def search(student, *args):
+def search(student, fit, *args):
     """The student's (best_params, scores)."""
     with (
-        naming("params_not_passed_by_name", saying="takes 2 positional arguments"),
-        naming("model_used_directly", saying="'dict' object has no attribute"),
+        naming("params_not_passed_by_name", saying=rf"\b{fit.name}\(\) takes 2 positional"),
+        naming("model_used_directly", saying="'dict' object has no attribute '(score|predict)'"),
     ):
-        return parts(student.grid_search(*args), "best_params", "scores")
+        return parts(student.grid_search(fit, *args), "best_params", "scores")
 
 
 def expect_params(got, wanted):

@@ -62,8 +62,8 @@ def two_for_root_two(X):
 
 @mistake("quadratic_features")
 def root_two_everywhere(X):
-    """You weight a term that needs no weight. In (x·z + 1)², how often does a square appear, and
-    the 1?"""
+    """The squares, or the 1, count double in your inner products. In (x·z + 1)², how often does a
+    square appear, and the 1?"""
     return weighted(X, squares=ROOT)
 
 
@@ -104,8 +104,8 @@ def squares_missing(X):
 
 @mistake("quadratic_features")
 def pairs_counted_twice(X):
-    """You have both x_j·x_k and x_k·x_j, each with its weight. That weight already stands for the
-    two."""
+    """Your products of two different coordinates count double. One column, with the weight √2,
+    stands for both x_j·x_k and x_k·x_j."""
     return weighted(X, pairs=itertools.permutations(range(X.shape[1]), 2))
 
 
@@ -116,15 +116,15 @@ def all_ordered_pairs(X):
 
 @mistake("quadratic_features")
 def squares_counted_as_pairs(X):
-    """You pair each coordinate with itself, though the squares are already there. Where should
-    your inner loop start?"""
+    """Your squares count three times. They have columns of their own, so the pairs j < k leave out
+    a coordinate with itself."""
     return weighted(X, pairs=itertools.combinations_with_replacement(range(X.shape[1]), 2))
 
 
 @mistake("quadratic_features")
 def only_neighbouring_pairs(X):
-    """You pair each coordinate only with the next. With three coordinates, how many pairs are
-    there?"""
+    """The product of the first and the third coordinate is missing. With three coordinates, how
+    many pairs are there?"""
     return weighted(X, pairs=itertools.pairwise(range(X.shape[1])))
 
 
@@ -653,8 +653,8 @@ def one_bias_for_each(alpha, K, y, C):
 
 @mistake("dual_bias")
 def no_plan_without_free_vectors(alpha, K, y, C):
-    """No support vector is free here, so there is nothing to average. The handout's second table
-    says what b may be."""
+    """Your function works when some support vector is free, and breaks down here, where none is.
+    The handout's second table says what b may be."""
     return edges(alpha, K, y)[free(alpha, C)].mean()
 
 
@@ -842,8 +842,8 @@ def one_score_for_each_vector(kernel, X_sv, coef, b, Z):
 
 @mistake("kernel_scores")
 def kernel_given_single_points(kernel, X_sv, coef, b, Z):
-    """You hand the kernel single points. It takes two 2-D arrays, so one call can do all the
-    pairs."""
+    """You hand the kernel something that is not a 2-D array. It takes two arrays with a row for
+    each point, so one call can do all the pairs."""
     return [coef @ [kernel(x, z) for x in X_sv] + b for z in Z]
 
 
