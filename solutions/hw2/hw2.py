@@ -11,10 +11,10 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `hard_margin_svm` has {{q3.seconds}} s of CPU time for all its checks together, `soft_margin_svm` {{q5.seconds}} s, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more.
+# - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more. Question 12 is judged by statistics. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
 # - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
-# **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats. $\log$ is the natural logarithm.
+# **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$. $\log$ is the natural logarithm.
 
 # %%
 from collections.abc import Callable
@@ -107,6 +107,8 @@ grader.check("q2")
 #
 # $$\min_z \; \tfrac12\, z^\top P z + q^\top z \qquad \text{subject to} \qquad G z \le h .$$
 #
+# $P$ must be **positive semidefinite**: $z^\top P z \ge 0$ for every $z$, so that the objective never curves downwards. For a diagonal $P$, that means no negative entry. The diagonal $(1, -1)$ gives $z^\top P z = -1$ at $z = (0, 1)$, so `solve_qp` refuses it.
+#
 # Each row of $G$ and $h$ is one constraint, and it says *at most*, so an *at least* must be multiplied by −1. Here is the point nearest the origin that has $z_1 + 2 z_2 \ge 5$:
 
 # %%
@@ -144,9 +146,9 @@ grader.check("q3")
 # %% [markdown]
 # ### Question 4: support vectors ({{q4.points}})
 #
-# In the picture above, the line of $x = 6$ does not touch the corner. Rub it out, and the corner stays where it is. Only the points with a functional margin of exactly 1 hold the solution in place. They are the **support vectors**. In question 5 points may enter the street or cross it, and those count too.
+# In the picture above, the line of $x = 6$ does not touch the corner. Rub it out, and the corner stays where it is. Only the points with a functional margin of exactly 1 hold the solution in place. They are the **support vectors**. In question 5 points may enter the street or cross it, and those count too. (Homework 3 and scikit-learn use a narrower definition, which leaves out a point that touches the edge without pushing on it. On most data the two agree.)
 #
-# A solver returns 1.0000003 where the truth is 1, so never test its numbers with `==`. We allow a small positive tolerance:
+# A solver may return 1.0000003 where the truth is 1, so never test its numbers with `==`. We allow a small positive tolerance:
 #
 # $$\text{point } i \text{ is a support vector if } \; m_i \le 1 + \texttt{tol}.$$
 #
@@ -230,7 +232,9 @@ if ready(3):
 # %% [markdown]
 # So we let each point fall short of margin 1 by an amount $\xi_i$ ("xi"), its **slack**, and charge $C$ for each unit. The slacks are unknowns, like $w$ and $b$. This is the **soft-margin SVM**:
 #
-# $$\min_{w,\,b,\,\xi} \; \tfrac12 \lVert w \rVert^2 + C \sum_{i=1}^n \xi_i \qquad \text{subject to} \qquad y_i\,(w \cdot x_i + b) \ge 1 - \xi_i \;\text{ and }\; \xi_i \ge 0 \;\text{ for every } i.$$
+# $$\min_{w,\,b,\,\xi} \; \tfrac12 \lVert w \rVert^2 + C \sum_{i=1}^n \xi_i$$
+#
+# $$\text{subject to} \quad y_i\,(w \cdot x_i + b) \ge 1 - \xi_i \;\text{ and }\; \xi_i \ge 0 \;\text{ for every } i.$$
 #
 # The solver buys no more slack than it must, so at the minimum $\xi_i = \max(0, 1 - m_i)$. That is the hinge loss: this is homework 1's problem, with the kink traded for constraints.
 #
@@ -244,7 +248,7 @@ if ready(3):
 figures.slack()
 
 # %% [markdown]
-# The best $w$ is unique, but when $C$ is small, several values of $b$ can be equally good. Any of them is right, with the slacks that belong to it. `np.eye`, `np.zeros` and `np.block` are useful here.
+# The best $w$ is unique, but several values of $b$ can be equally good. That is commonest when $C$ is small, but it can happen at any $C$: for $x = 0, 1, 2, 3$ with labels −1, +1, +1, −1, the best $w$ is always 0, and every $b$ from −1 to 1 needs a total slack of 4. Any best $b$ is right, with the slacks that belong to it. `np.eye`, `np.zeros` and `np.block` are useful here.
 #
 # **Concept 13d.** At the minimum, a point has slack $\xi_i = 0.4$. Where is it?
 #
@@ -317,7 +321,9 @@ answer_small_C = "b"  # SOLUTION
 #
 # A **loss** turns a point's functional margin $m$ into a fine. The one that we really care about is the **0/1 loss**, which counts mistakes. (A point exactly on the boundary counts as one. Otherwise $w = 0$, $b = 0$ would be perfect.) The SVM's **hinge** is one substitute for it, and the smooth **logistic loss** is another:
 #
-# $$\ell_{0/1}(m) = \begin{cases} 1 & \text{if } m \le 0 \\ 0 & \text{otherwise,} \end{cases} \qquad \ell_\text{hinge}(m) = \max(0, 1 - m), \qquad \ell_\text{log}(m) = \log\bigl(1 + e^{-m}\bigr).$$
+# $$\ell_{0/1}(m) = \begin{cases} 1 & \text{if } m \le 0 \\ 0 & \text{otherwise,} \end{cases}$$
+#
+# $$\ell_\text{hinge}(m) = \max(0, 1 - m), \qquad \ell_\text{log}(m) = \log\bigl(1 + e^{-m}\bigr).$$
 #
 # | $m$ | −1000 | −2 | 0 | 0.5 | 3 |
 # |---|---|---|---|---|---|
@@ -329,11 +335,11 @@ answer_small_C = "b"  # SOLUTION
 figures.losses()
 
 # %% [markdown]
-# Type the logistic formula as it stands, and the first column goes wrong. Floats end near $e^{709}$, so $e^{1000}$ overflows, although the answer is a harmless 1000. The remedy is never to raise $e$ to a large positive power. Taking the factor $e^{-m}$ out of the bracket gives a second form, which is safe exactly where the first is not:
+# Type the logistic formula as it stands, and the first column goes wrong. Floats end near $e^{709}$, so $e^{1000}$ overflows, although the answer is a harmless 1000. The remedy is never to raise $e$ to a large positive power. Taking the factor $e^{-m}$ out of the bracket gives a second form, which is safe where the first is not:
 #
 # $$\log\bigl(1 + e^{-m}\bigr) = -m + \log\bigl(1 + e^{m}\bigr).$$
 #
-# Use each form where it is safe, or find the numpy function that computes $\log(e^a + e^b)$ with this care. **From here on, every function must be right for very large and very small numbers,** such as margins of ±5000. A result must be right to within $10^{-8}$, or that share of its size, and a warning from numpy costs nothing. `m` is a float array of shape `(n,)`.
+# Use each form where it is safe, or find the numpy function that computes $\log(e^a + e^b)$ with this care. **In questions 6, 7, 8 and 11, your functions must also be right for extreme inputs,** such as margins of ±5000. A warning from numpy costs nothing. `m` is a float array of shape `(n,)`.
 #
 # **Concept 13f.** Why do we not train by gradient descent on the 0/1 loss itself?
 #
@@ -409,9 +415,11 @@ grader.check("q7")
 #
 # $$L = 0.625 + 2\,(0.3133 + 2.1269) = 5.505,$$
 #
-# $$g_w = (1, 0.5) - 2\,\bigl[0.2689\,(1, 2) - 0.8808\,(3, 0)\bigr] = (5.747, -0.576), \qquad g_b = -2\,(0.2689 - 0.8808) = 1.224 .$$
+# $$g_w = (1, 0.5) - 2\,\bigl[0.2689\,(1, 2) - 0.8808\,(3, 0)\bigr] = (5.747, -0.576),$$
 #
-# Both functions must work at $w = 0$, where training starts. Under the hinge a point pulls with full force, or not at all once it is clear of the street. Here the pull fades.
+# $$g_b = -2\,(0.2689 - 0.8808) = 1.224 .$$
+#
+# Both functions must work at $w = 0$, where training starts. Under the hinge a point pulls with full force while its margin is below 1, and not at all once it is above. Here the pull fades.
 
 # %%
 figures.pulls()
@@ -450,6 +458,8 @@ if ready(8):
     figures.bowl(logistic_objective)
 
 # %% [markdown]
+# The bowl has a bottom thanks to the regulariser. Without it, separable data would have no best $w$, because doubling a separating $(w, b)$ doubles every margin and lowers every loss. Take $x = -1$ and $1$ with labels −1 and +1, and $b = 0$. The two losses add up to 0.627 at $w = 1$, to 0.013 at $w = 5$ and to 0.00009 at $w = 10$, and training would run off towards infinity. With $\tfrac12 w^2$ added, it stops at $w = 0.675$.
+#
 # A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom in a few steps. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. It returns a report, whose attribute `.x` is the minimiser. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
 
 # %%
@@ -534,7 +544,9 @@ figures.bells()
 # %% [markdown]
 # Training needs no search, only counting and averaging. If $n_k$ of the $n$ points are in class $k$,
 #
-# $$\pi_k = \frac{n_k}{n}, \qquad \mu_{kj} = \frac{1}{n_k} \sum_{i \text{ in class } k} x_{ij}, \qquad v_{kj} = \frac{1}{n_k} \sum_{i \text{ in class } k} (x_{ij} - \mu_{kj})^2 + \texttt{smoothing}.$$
+# $$\pi_k = \frac{n_k}{n}, \qquad \mu_{kj} = \frac{1}{n_k} \sum_{i \text{ in class } k} x_{ij},$$
+#
+# $$v_{kj} = \frac{1}{n_k} \sum_{i \text{ in class } k} (x_{ij} - \mu_{kj})^2 + \texttt{smoothing}.$$
 #
 # The divisor is $n_k$, not $n_k - 1$. A feature that never varies within a class would get a bell of no width, which calls every other value impossible. So the number `smoothing`, which is at least 0, is added to *every* variance. **Index 0 is the class −1, and index 1 the class +1.** With `smoothing = 0.5`:
 #
@@ -574,7 +586,9 @@ grader.check("q10")
 #
 # It plays the part of the score: its sign is the prediction, and $\sigma(s)$ is the probability of +1. With one feature, priors (0.75, 0.25), means 0 and 3 and variances 1 and 4, the point $x = 2$ has
 #
-# $$a_0 = -0.288 - 0.919 - 2 = -3.207, \qquad a_1 = -1.386 - 1.612 - 0.125 = -3.123,$$
+# $$a_0 = -0.288 - 0.919 - 2 = -3.207,$$
+#
+# $$a_1 = -1.386 - 1.612 - 0.125 = -3.123,$$
 #
 # so $s \approx 0.08$, and +1 wins narrowly, with probability 0.52. You may assume that all priors and variances are positive.
 
@@ -684,17 +698,25 @@ answer_naive = "c"  # SOLUTION
 # %% [markdown]
 # ## Part 5. Generative against discriminative
 #
-# Which kind of model is better? A **learning curve** shows the error on test data against the number of training points. We draw it for *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999), which describes each email by 57 numbers, mostly how often certain words occur. We take $\log(1 + x)$ of each, and standardise.
+# Which kind of model is better? For a fair contest, both must choose among the same boundaries, and logistic regression's are linear. So we give naive Bayes's two classes the same variances, as after question 11: the mean of their own, weighted by the priors. In question 10's table, the first feature would get $0.4 \cdot 1.5 + 0.6 \cdot 2.5 = 2.1$. Now the models differ only in how they choose $w$ and $b$.
 #
-# We draw it again for emails that your sampler invents, from a naive Bayes model of the real ones. In that world the naive story is exactly true. Each dot is the mean over several training sets, and is tested on 1,000 other emails.
+# A **learning curve** shows the error on test data against the number of training points. We draw it for *Spambase* (Hopkins, Reeber, Forman and Suermondt, 1999), which describes each email by 57 numbers, mostly how often certain words occur. We take $\log(1 + x)$ of each, and standardise.
+#
+# We draw it again for emails that your sampler invents, from such a naive Bayes model of the real ones. In that world the naive story is exactly true. Each dot is the mean over several training sets, and is tested on 1,000 other emails.
 
 
 # %%
+def fit_linear_bayes(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Naive Bayes, with the same variances for both classes."""
+    priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.1))
+    return priors, means, np.tile(priors @ variances, (2, 1))
+
+
 def errors_of_both(
     train: Callable, X: np.ndarray, y: np.ndarray, X_test: np.ndarray, y_test: np.ndarray
 ) -> list[float]:
     """The test errors of naive Bayes and of logistic regression, both trained on (X, y)."""
-    priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.1))
+    priors, means, variances = fit_linear_bayes(X, y)
     w, b = train(X, y, 1.0)
     margins = [
         y_test * figures.vector(log_odds(priors, means, variances, X_test)),
@@ -706,7 +728,7 @@ def errors_of_both(
 def learning_curves() -> dict[str, np.ndarray]:
     """For each world, the two models' mean errors at each size."""
     real, train = figures.spam(), figures.affordable(train_logistic)
-    priors, means, variances = figures.arrays(fit_naive_bayes(*real, 0.1))
+    priors, means, variances = fit_linear_bayes(*real)
     invented = figures.arrays(sample_naive_bayes(priors, means, variances, 3000, 0))
     curves = {}
     for world, (X, y) in {"invented emails": invented, "real emails": real}.items():
@@ -722,9 +744,9 @@ if ready(1, 6, 9, 10, 11, 12):
     figures.learning(learning_curves())
 
 # %% [markdown]
-# Where its story is true, naive Bayes is nearly perfect after 20 emails, and logistic regression has not caught up after 640. Nor will it quite: the classes' variances differ, so the best boundary is curved. A right assumption is worth a great deal of data.
+# Where its story is true, naive Bayes does about as well with 80 emails as logistic regression does with 640. Both are on their way to the best boundary there is, but a right assumption is worth a great deal of data.
 #
-# Real emails do not follow the story. Words come in company, so naive Bayes counts the same evidence several times, and a word's frequency, which is usually 0, is nothing like a bell. Its curve levels off above 15%. Logistic regression starts no better, but it assumes nothing about how the features are distributed and spends all its effort on the boundary, so it goes on to under 10%. That is the usual bargain: a generative model gets to its best sooner, and a discriminative one suffers less when the story is wrong.
+# Real emails do not follow the story. Words come in company, so naive Bayes counts the same evidence several times, and a word's frequency, which is usually 0, is nothing like a bell. It leads at first, but its curve levels off near 9%. Logistic regression assumes nothing about how the features are distributed and spends all its effort on the boundary, so it catches up at about 160 emails, and goes on improving. That is the bargain that Ng and Jordan found for such matched pairs ("On discriminative vs. generative classifiers", NIPS 2001): the generative model can get near its best sooner, and the discriminative one's best is at least as good.
 #
 # **Concept 13j.** You get a hundred times as many real emails to train on. What do you expect of naive Bayes?
 #

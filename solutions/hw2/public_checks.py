@@ -241,7 +241,6 @@ def minimum_in_the_handout(student):
 
 # Solvers differ in their last digits, so these mistakes are known by where (w, b) roughly ends.
 WRONG_MINIMA = {
-    "never_leaves_the_start": [0, 0, 0],
     "trained_with_C_inverted": [-0.374, -0.067, 1.143],
     "bias_trained_as_a_weight": [-0.79, 0.25, 1.337],
     "unpacked_in_another_order": [5.009, -1.715, -0.171],
@@ -258,14 +257,14 @@ def trained_on_six(student, C):
 
 
 def mistake_behind(student, z):
-    for name, wrong in WRONG_MINIMA.items():
-        if close(z, wrong, SOLVER):
-            return name
+    if close(z, [0, 0, 0], SOLVER):
+        return "never_leaves_the_start"
     if z[-1] == 0:
         return "bias_never_trained"
     if close(z, trained_on_six(student, 0.5)):
         return "trained_without_C"
-    return "not_at_the_minimum"
+    known = (name for name, wrong in WRONG_MINIMA.items() if close(z, wrong, SOLVER))
+    return next(known, "not_at_the_minimum")
 
 
 @check(question=9, diagnose=False)

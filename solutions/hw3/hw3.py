@@ -11,6 +11,7 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `solve_dual` has {{q4.seconds}} s of CPU time for all its checks together, `fit_svr` {{q11.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
+# - Questions 4 and 11 say how exact a result must be. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
 # - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$, and `Z`, of shape `(m, d)`, holds other points $z_j$. `y` has shape `(n,)` and holds integers or floats. In parts 1 and 2 these are labels, each −1 or +1, and both labels occur. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$.
@@ -43,7 +44,7 @@ figures.lift()
 #
 # A function $\varphi$ that turns a point into a longer vector is a **feature map**. A classifier that is linear in $\varphi(x)$ can be curved in $x$. To get circles, ellipses, parabolas and hyperbolas, we take every product of at most two coordinates:
 #
-# $$\varphi(x) = \bigl(\;1,\quad \sqrt2\,x_j \text{ for each } j,\quad x_j^2 \text{ for each } j,\quad \sqrt2\,x_j x_k \text{ for each pair } j < k\;\bigr).$$
+# $$\varphi(x) = \bigl(\;1,\quad \text{each } \sqrt2\,x_j,\quad \text{each } x_j^2,\quad \text{each } \sqrt2\,x_j x_k \text{ with } j < k\;\bigr).$$
 #
 # The factors $\sqrt2$ do not change which curves are possible. They are there to make this identity true, as you can see by multiplying out its right-hand side:
 #
@@ -144,7 +145,7 @@ grader.check("q2")
 #
 # $$k(x, z) = \exp\bigl(-\gamma\,\lVert x - z \rVert^2\bigr), \qquad \gamma > 0 .$$
 #
-# It is 1 when $x = z$, and fades towards 0 with the distance, faster when $\gamma$ is larger. The power series of $\exp$ has terms of every degree, so this kernel's feature map is infinitely long. Here the trick is the only way.
+# It is 1 when $x = z$, and fades towards 0 with the distance, faster when $\gamma$ is larger. The power series of $\exp$ has terms of every degree, so this kernel's feature map is infinitely long. Nobody could write it out, and with the trick nobody needs to.
 #
 # For $x = (1, 2)$ and $z = (3, 1)$ the squared distance is $2^2 + 1^2 = 5$. With $\gamma = 0.1$, the kernel is $e^{-0.5} = 0.607$.
 
@@ -179,6 +180,14 @@ def rbf_kernel(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
 grader.check("q3")
 
 # %% [markdown]
+# ### Which functions are kernels?
+#
+# Not every measure of likeness has a feature map. Let $K$ be the kernel matrix of some points with themselves, their **Gram matrix**. For any vector $v$, the number $v^\top K v$ is the squared length of $\sum_i v_i\,\varphi(x_i)$, so it is never negative: $K$ is **positive semidefinite**. The converse is a theorem: a symmetric $k$ is a kernel if all its Gram matrices are positive semidefinite. "1 if the points are at most 1 apart, and 0 if not" fails the test. For the points 0, 1 and 2,
+#
+# $$K = \begin{pmatrix} 1 & 1 & 0 \\ 1 & 1 & 1 \\ 0 & 1 & 1 \end{pmatrix}, \quad v = \begin{pmatrix} 1 \\ -1 \\ 1 \end{pmatrix}, \quad v^\top K v = -1 .$$
+#
+# The safe way to a new kernel is to build it from old ones. A **sum** of two kernels is a kernel: put their features side by side. So is a **product**: multiply each feature of one by each of the other. That is how $(x \cdot z + c)^p$ grows out of $x \cdot z$ and the constant $c$.
+#
 # ## Part 2. An SVM that sees only the kernel
 #
 # ### Question 4: the dual problem ({{q4.points}})
@@ -187,13 +196,15 @@ grader.check("q3")
 #
 # $$J(w, b) = \tfrac12 \lVert w \rVert^2 + C \sum_i \max(0,\; 1 - m_i) .$$
 #
-# But $w$ is as long as $\varphi(x)$, so we must get rid of it. Imagine an opponent who sets a price $\alpha_i$, from 0 to $C$, for each point, and charges you $\alpha_i\,(1 - m_i)$. The opponent will choose $C$ when $m_i < 1$ and 0 when $m_i > 1$, which gives exactly the hinge losses in $J$. So training is a game, in which you minimise and the opponent maximises
+# But $w$ is as long as $\varphi(x)$, so we must get rid of it. Imagine an opponent who sets a price $\alpha_i$, from 0 to $C$, for each point, and charges you $\alpha_i\,(1 - m_i)$. The opponent will choose $C$ when $m_i < 1$ and 0 when $m_i > 1$, which gives exactly the hinge losses in $J$. So training is a game, in which you minimise and the opponent maximises the **Lagrangian**
 #
 # $$\tfrac12 \lVert w \rVert^2 + \sum_i \alpha_i \bigl(1 - y_i\,(w \cdot \varphi(x_i) + b)\bigr) .$$
 #
-# Because the problem is convex, it makes no difference who moves first (a theorem that we take on trust). So let the opponent fix $\alpha$. Your best reply has zero gradient in $w$ and in $b$, which means $w = \sum_i \alpha_i y_i\,\varphi(x_i)$ and $\sum_i \alpha_i y_i = 0$. Put these in, and $\varphi$ survives only in inner products, $K_{ij} = k(x_i, x_j)$. What is left is the **dual problem**:
+# The prices are called **Lagrange multipliers**. Because the problem is convex, it makes no difference who moves first (a theorem that we take on trust). So let the opponent fix $\alpha$. In $w$ the Lagrangian is a bowl, and your best reply is where its gradient is zero: $w = \sum_i \alpha_i y_i\,\varphi(x_i)$. In $b$ it is a straight line with the slope $-\sum_i \alpha_i y_i$, down which you could slide for ever. So the opponent must make that slope 0, and then $b$ drops out. Put your $w$ in, and $\varphi$ survives only in inner products, $K_{ij} = k(x_i, x_j)$. What is left is the **dual problem**:
 #
-# $$\text{maximise} \quad D(\alpha) = \sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j\, y_i y_j\, K_{ij} \qquad \text{subject to} \quad 0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0 .$$
+# $$\text{maximise} \quad D(\alpha) = \sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j\, y_i y_j\, K_{ij}$$
+#
+# $$\text{subject to} \quad 0 \le \alpha_i \le C, \quad \sum_i \alpha_i y_i = 0 .$$
 #
 # By hand: take $x_1 = 1$ with label −1, $x_2 = 3$ with label +1, and the plain kernel $k(x, z) = xz$. The equality makes $\alpha_1 = \alpha_2 = a$, so $D = 2a - \tfrac12 a^2 (1 - 3 - 3 + 9) = 2a - 2a^2$. With $C = 2$ the best is $a = 0.5$. With $C = 0.25$ that is out of bounds, and the best is $a = 0.25$.
 
@@ -205,13 +216,17 @@ figures.dual()
 #
 # $$\text{minimises} \quad \tfrac12 z^\top P z + q^\top z \qquad \text{subject to} \quad Gz \le h, \quad Az = c .$$
 #
-# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. For example, to *maximise* $4 z_1 - z_1^2 - z_2^2$ subject to $z_2 \ge 1$ and $z_1 + z_2 = 2$, minimise the negative, $z_1^2 + z_2^2 - 4 z_1$, and turn the $\ge$ round. $P$ holds 2s to make up for the solver's ½. The answer is $z = (1, 1)$:
+# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. $P$ must be positive semidefinite, or `solve_qp` refuses it. A Gram matrix is, and that carries over to the dual's $P$.
+#
+# For example, to *maximise* $4 z_1 - \tfrac12 (z_1^2 + 3 z_2^2)$ subject to $z_2 \ge 1$ and $z_1 + z_2 = 2$, minimise the negative, $\tfrac12 (z_1^2 + 3 z_2^2) - 4 z_1$, and turn the $\ge$ round. The solver supplies the ½, so $P$ holds only what is inside the bracket. The answer is $z = (1, 1)$:
 
 # %%
-solve_qp(P=[[2, 0], [0, 2]], q=[-4, 0], G=[[0, -1]], h=[-1], A=[[1, 1]], c=[2])
+solve_qp(P=[[1, 0], [0, 3]], q=[-4, 0], G=[[0, -1]], h=[-1], A=[[1, 1]], c=[2])
 
 # %% [markdown]
-# Now state the dual in that form. `K` is a kernel matrix of the training points with themselves, and it may be singular. Then several $\alpha$ can be best, and any of them is right: the checks ask that each constraint holds to within 0.0001, and that $D(\alpha)$ is within 0.1% of its maximum. Another solver is allowed, but `solve_qp` is far more exact than that, which the experiments rely on.
+# Now state the dual in that form. `K` is a kernel matrix of the training points with themselves, and it may be singular. Then several $\alpha$ can be best, and any of them is right: the checks ask that each constraint holds to within 0.0001, and that $D(\alpha)$ is within 0.1% of its maximum. That is enough for the marks, with any solver, but it is too rough for questions 5 and 6, which must tell 0 from $10^{-6}\,C$. Their checks bring their own $\alpha$. The experiments use yours, so they need a solver as exact as `solve_qp`.
+#
+# The dual trades the number of features for the number of points, since $K$ has $n^2$ entries of 8 bytes. For 1,000 points that is 8 MB, but for 100,000 it is 80 GB. Libraries therefore compute rows of $K$ as they need them, and on very large data people go back to linear models.
 
 
 # %%
@@ -231,7 +246,7 @@ grader.check("q4")
 # %% [markdown]
 # ### Question 5: finding b ({{q5.points}})
 #
-# The opponent's prices tell you where each point lies. Points with $\alpha_i > 0$ are the **support vectors**, and they come in two kinds.
+# The opponent's prices tell you where each point lies: a margin above 1 forces the price to 0, and a margin below 1 forces it to $C$. This link is called **complementary slackness**. With the dual's constraints and the formula for $w$, it makes up the **KKT conditions** (after Karush, Kuhn and Tucker), which hold at the optimum and only there. Points with $\alpha_i > 0$ are the **support vectors**, and they come in two kinds.
 #
 # | Price | Margin | The point is |
 # |---|---|---|
@@ -239,7 +254,9 @@ grader.check("q4")
 # | $0 < \alpha_i < C$ | $m_i = 1$ | a **free** support vector, exactly on the street's edge |
 # | $\alpha_i = C$ | $m_i \le 1$ | a **capped** support vector |
 #
-# A solver returns $10^{-12}$ or $-10^{-12}$ where it means 0. So, here and in question 6, **count $\alpha_i$ as 0 if it is at most $10^{-6}\,C$, and as $C$ if it is at least $(1 - 10^{-6})\,C$.**
+# Homeworks 1 and 2 called every point with $m_i \le 1$ a support vector. The two definitions differ only for a point that touches the edge at a price of 0. Give (0, 0) the label −1, and (2, 0) and (2, 1) the label +1. With the kernel $x \cdot z$ and $C = 1$, all three have margin 1, but $\alpha = (0.5, 0.5, 0)$.
+#
+# A solver may return $10^{-12}$ or $-10^{-12}$ where it means 0. So, here and in question 6, **count $\alpha_i$ as 0 if it is at most $10^{-6}\,C$, and as $C$ if it is at least $(1 - 10^{-6})\,C$.**
 
 # %%
 figures.kinds()
@@ -251,7 +268,7 @@ figures.kinds()
 #
 # A free support vector *is* on its edge, so $b = r_i$ for each of them. Take their mean, which evens out the solver's rounding. For our two points with $C = 2$, both are free: $r_1 = -1 - (-0.5 \cdot 1 + 0.5 \cdot 3) = -2$ and $r_2 = 1 - (-0.5 \cdot 3 + 0.5 \cdot 9) = -2$.
 #
-# At a small $C$ there may be **no free support vector**. Then each point gives only a limit on $b$:
+# There may be **no free support vector**. That is commonest when $C$ is small, but it can happen at any $C$. Then each point gives only a limit on $b$:
 #
 # | | $y_i = +1$ | $y_i = -1$ |
 # |---|---|---|
@@ -474,7 +491,7 @@ def grid_search(
 grader.check("q8")
 
 # %% [markdown]
-# First, your search tunes your own SVM on the 60 penguins, with five folds. That is 100 quadratic programs, so give it a few seconds. The birds that were held back have no say in the choice.
+# First, your search tunes your own SVM on the 60 penguins, with five folds. That is 100 quadratic programs. The birds that were held back have no say in the choice.
 
 
 # %%
@@ -524,7 +541,7 @@ if ready(8):
 #
 # ### Question 9: least squares ({{q9.points}})
 #
-# In **regression** $y_i$ is any number, and the prediction is $w \cdot x_i + b$ itself. What it misses by, $e_i = y_i - (w \cdot x_i + b)$, is the **residual**. The oldest method minimises the sum of the squared residuals, $\sum_i e_i^2$, with no regulariser.
+# In **regression** $y_i$ is any number, and the prediction is $w \cdot x_i + b$ itself. What it misses by, $e_i = y_i - (w \cdot x_i + b)$, is the **residual**. The best-known method minimises the sum of the squared residuals, $\sum_i e_i^2$, with no regulariser.
 #
 # Treat $b$ as one more weight, on a feature that is always 1. Let $\tilde X$ be $X$ with a column of ones added, and let $\theta$ hold $w$ and $b$. The gradient of $\lVert y - \tilde X \theta \rVert^2$ is zero when
 #
@@ -586,7 +603,9 @@ grader.check("q10")
 #
 # A quadratic program may hold no max and no absolute value. So give each point one more unknown, a **slack** $\xi_i$, and forbid it to be less than the point's loss. Minimising then presses each slack down onto that loss:
 #
-# $$\text{minimise} \quad \tfrac12 \lVert w \rVert^2 + C \sum_i \xi_i \qquad \text{subject to} \quad e_i \le \varepsilon + \xi_i, \quad -e_i \le \varepsilon + \xi_i, \quad \xi_i \ge 0 .$$
+# $$\text{minimise} \quad \tfrac12 \lVert w \rVert^2 + C \sum_i \xi_i$$
+#
+# $$\text{subject to} \quad e_i \le \varepsilon + \xi_i, \quad -e_i \le \varepsilon + \xi_i, \quad \xi_i \ge 0 .$$
 #
 # There are $d + 1 + n$ unknowns, $w$, $b$ and $\xi$, and $3n$ inequalities. With pencil first, write out $e_i$ in each, and bring all the unknowns to the left.
 #
@@ -659,7 +678,9 @@ if ready(9, 10, 11):
     weigh_penguins()
 
 # %% [markdown]
-# On clean data there is little to choose between the two. Three bad records in forty take away more than half of the least-squares slope, while the SVR line moves only a little. Those three birds now pull it upwards, but a point outside the tube pulls with the same force however far out it is. Had they been ten times as wrong, it would have moved no further.
+# On clean data there is little to choose between the two. Three bad records in forty take away more than half of the least-squares slope, while the SVR line moves only a little. Those three birds now pull it upwards, but a point above the tube pulls with the same force however high it is. Had they been ten times as wrong, it would have moved no further.
+#
+# That protects SVR from wild values of $y$ only. A point that is far out in $x$ pulls on a long lever. In the clean data, change the shortest flipper from −1.4 to 30, and both slopes fall from 0.62 to about 0.
 #
 # We picked $C$ and $\varepsilon$ by eye. To check that choice you need nothing new, since `fit_svr` is already a `fit` that your `grid_search` can tune. Try it on the clean masses, with minus the mean absolute error as the score.
 #
