@@ -10,7 +10,7 @@ import numpy as np
 from data.loaders import load_penguins, load_spambase
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 from plots import BLUE, GREEN, GREY, ORANGE, boundary, circle, grid, panels, points
 from scipy.interpolate import CubicSpline
 from scipy.stats import norm
@@ -324,6 +324,7 @@ def learning(curves: dict[str, np.ndarray]) -> None:
         )
         ax.set_xticks(SIZES, map(str, SIZES))
         ax.minorticks_off()
+        ax.yaxis.set_major_locator(MultipleLocator(0.03))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.label_outer()
     _legend_below(ax)

@@ -11,7 +11,7 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `hard_margin_svm` has {{q3.seconds}} s of CPU time for all its checks together, `soft_margin_svm` {{q5.seconds}} s, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more. Question 12 is judged by statistics. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
+# - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more. In questions 3 and 5, a result that only comes near earns part of the points. Question 12 is judged by statistics. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
 # - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$. $\log$ is the natural logarithm.
@@ -460,7 +460,7 @@ if ready(8):
 # %% [markdown]
 # The bowl has a bottom thanks to the regulariser. Without it, separable data would have no best $w$, because doubling a separating $(w, b)$ doubles every margin and lowers every loss. Take $x = -1$ and $1$ with labels −1 and +1, and $b = 0$. The two losses add up to 0.627 at $w = 1$, to 0.013 at $w = 5$ and to 0.00009 at $w = 10$, and training would run off towards infinity. With $\tfrac12 w^2$ added, it stops at $w = 0.675$.
 #
-# A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom in a few steps. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. It returns a report, whose attribute `.x` is the minimiser. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
+# A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom quickly. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. It returns a report, whose attribute `.x` is the minimiser. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
 
 # %%
 minimize(
@@ -746,7 +746,7 @@ if ready(1, 6, 9, 10, 11, 12):
 # %% [markdown]
 # Where its story is true, naive Bayes does about as well with 80 emails as logistic regression does with 640. Both are on their way to the best boundary there is, but a right assumption is worth a great deal of data.
 #
-# Real emails do not follow the story. Words come in company, so naive Bayes counts the same evidence several times, and a word's frequency, which is usually 0, is nothing like a bell. It leads at first, but its curve levels off near 9%. Logistic regression assumes nothing about how the features are distributed and spends all its effort on the boundary, so it catches up at about 160 emails, and goes on improving. That is the bargain that Ng and Jordan found for such matched pairs ("On discriminative vs. generative classifiers", NIPS 2001): the generative model can get near its best sooner, and the discriminative one's best is at least as good.
+# Real emails do not follow the story. Words come in company, so naive Bayes counts the same evidence several times, and a word's frequency, which is usually 0, is nothing like a bell. It leads at first, but its curve levels off near 9%. Logistic regression assumes nothing about how the features are distributed and spends all its effort on the boundary, so it catches up at about 160 emails, and goes on improving. That is the bargain that Ng and Jordan found for such matched pairs ("On discriminative vs. generative classifiers", NIPS 2001): the generative model can get near its best sooner, and the discriminative one tends to end with the lower error.
 #
 # **Concept 13j.** You get a hundred times as many real emails to train on. What do you expect of naive Bayes?
 #

@@ -11,7 +11,7 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `solve_dual` has {{q4.seconds}} s of CPU time for all its checks together, `fit_svr` {{q11.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - Questions 4 and 11 say how exact a result must be. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
+# - Questions 4 and 11 say how exact a result must be, and there one that only comes near earns part of the points. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
 # - The grader takes your last definition of each function, with whatever it needs. It does not run your experiments, so add as many as you like.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$, and `Z`, of shape `(m, d)`, holds other points $z_j$. `y` has shape `(n,)` and holds integers or floats. In parts 1 and 2 these are labels, each −1 or +1, and both labels occur. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$.
@@ -182,7 +182,7 @@ grader.check("q3")
 # %% [markdown]
 # ### Which functions are kernels?
 #
-# Not every measure of likeness has a feature map. Let $K$ be the kernel matrix of some points with themselves, their **Gram matrix**. For any vector $v$, the number $v^\top K v$ is the squared length of $\sum_i v_i\,\varphi(x_i)$, so it is never negative: $K$ is **positive semidefinite**. The converse is a theorem: a symmetric $k$ is a kernel if all its Gram matrices are positive semidefinite. "1 if the points are at most 1 apart, and 0 if not" fails the test. For the points 0, 1 and 2,
+# Not every measure of likeness has a feature map. Let $K$ be the kernel matrix of some points with themselves, their **Gram matrix**. For any vector $v$, the number $v^\top K v$ is the squared length of $\sum_i v_i\,\varphi(x_i)$, so it is never negative: $K$ is **positive semidefinite**. The converse is a theorem: a symmetric $k$ is a kernel if all its Gram matrices are positive semidefinite. The rule "1 if the points are at most 1 apart, and 0 if not" fails the test. For the points 0, 1 and 2,
 #
 # $$K = \begin{pmatrix} 1 & 1 & 0 \\ 1 & 1 & 1 \\ 0 & 1 & 1 \end{pmatrix}, \quad v = \begin{pmatrix} 1 \\ -1 \\ 1 \end{pmatrix}, \quad v^\top K v = -1 .$$
 #
@@ -200,7 +200,11 @@ grader.check("q3")
 #
 # $$\tfrac12 \lVert w \rVert^2 + \sum_i \alpha_i \bigl(1 - y_i\,(w \cdot \varphi(x_i) + b)\bigr) .$$
 #
-# The prices are called **Lagrange multipliers**. Because the problem is convex, it makes no difference who moves first (a theorem that we take on trust). So let the opponent fix $\alpha$. In $w$ the Lagrangian is a bowl, and your best reply is where its gradient is zero: $w = \sum_i \alpha_i y_i\,\varphi(x_i)$. In $b$ it is a straight line with the slope $-\sum_i \alpha_i y_i$, down which you could slide for ever. So the opponent must make that slope 0, and then $b$ drops out. Put your $w$ in, and $\varphi$ survives only in inner products, $K_{ij} = k(x_i, x_j)$. What is left is the **dual problem**:
+# The prices are called **Lagrange multipliers**. Because the problem is convex, it makes no difference who moves first (a theorem that we take on trust). So let the opponent fix $\alpha$. In $w$ the Lagrangian is a bowl, and your best reply is where its gradient is zero:
+#
+# $$w = \sum_i \alpha_i y_i\,\varphi(x_i) .$$
+#
+# In $b$ it is a straight line with the slope $-\sum_i \alpha_i y_i$, down which you could slide for ever. So the opponent must make that slope 0, and then $b$ drops out. Put your $w$ in, and $\varphi$ survives only in inner products, $K_{ij} = k(x_i, x_j)$. What is left is the **dual problem**:
 #
 # $$\text{maximise} \quad D(\alpha) = \sum_i \alpha_i - \tfrac12 \sum_i \sum_j \alpha_i \alpha_j\, y_i y_j\, K_{ij}$$
 #
