@@ -178,7 +178,8 @@ def _shortest(P: Array, q: Array, G: Array, h: Array, z: Array, y: Array, units:
     free = directions[:, curvatures <= 1e-13 * curvatures[-1]]
     if not free.size:
         return z
-    moves, room = units[:, None] * free, np.maximum(h - G @ z, 0)
+    moves, room = units[:, None] * free, h - G @ z
+    room[room < 1e-9 * _size(z)] = 0
     with contextlib.suppress(ValueError):
         slide, _ = _minimise(moves.T @ moves, units * z @ moves, G[~holds] @ free, room[~holds])
         if _is_minimum(P, q, G, h, z + free @ slide, y):
