@@ -82,11 +82,15 @@ class Loaded(Runner):
             "input": guard.ask,
             "__import__": self._importer,
             "__run__": self._run_script,
-            "__shown__": lambda value: value is None or self._builtins.__setattr__("_", value),
+            "__shown__": self._shown,
             "__stop__": guard.Stop,
             "__annotation__": _annotation,
             "__graded__": lambda name, stub: functools.partial(self._graded, name, is_stub=stub),
         }
+
+    def _shown(self, value: Any) -> None:
+        if value is not None:
+            self.builtins["_"] = value
 
     def _graded(self, name: str, theirs: Any, is_stub: bool = False) -> Graded:
         stand_in = self._stand_ins.get(name)
