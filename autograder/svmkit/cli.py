@@ -9,11 +9,15 @@ from pathlib import Path
 
 import click
 
-from svmkit.course.folders import assignment_folders, is_bundled
+from svmkit.course.folders import assignment_folders, chosen_course, which_course
 from svmkit.model.errors import CourseError, GraderFault
 
 _EXISTING = click.Path(exists=True, path_type=Path)
 _FOLDER = click.Path(file_okay=False, path_type=Path)
+_SHEET = click.Path(exists=True, dir_okay=False, path_type=Path)
+_bundled = click.option(
+    "--bundled", is_flag=True, help="Use the bundled course, with its published seed and points."
+)
 _no_sandbox = click.option(
     "--no-sandbox", is_flag=True, help="Run student code unconfined. Only for code that you trust."
 )
@@ -43,19 +47,13 @@ def _stop(message: str, status: int) -> None:
     sys.exit(status)
 
 
-def _say_which_course(folder: Path) -> None:
-    if is_bundled(folder) and sys.stderr.isatty():
-        click.echo(
-            "svmkit: this is the bundled course. For your own, run from its folder.", err=True
-        )
-
-
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="svmkit")
 def cli() -> None:
     """Build and grade autograded homework.
 
-    Commands use the course in or above the current folder, else the bundled one.
+    Commands use the course in or above the current folder. Where there is none, build and
+    grade-class need --bundled, and the others use the bundled course.
     """
 
 
@@ -65,7 +63,9 @@ def demo(out: Path) -> None:
     """Build the first assignment, and grade some generated submissions."""
     from svmkit.authoring.demo import run_demo
 
-    run_demo(assignment_folders(None)[0], out)
+    folder = assignment_folders(None)[0]
+    click.echo(which_course(folder))
+    run_demo(folder, out)
 
 
 @cli.command()
@@ -82,12 +82,16 @@ def init(folder: Path) -> None:
 @cli.command()
 @click.argument("name", required=False)
 @click.option("--out", type=_FOLDER, default="build", show_default=True)
-def build(name: str | None, out: Path) -> None:
+@_bundled
+def build(name: str | None, out: Path, bundled: bool) -> None:
     """Write student.zip and autograder.zip, for one assignment or for all."""
+    folders = assignment_folders(name, chosen_course(bundled))
+
     from svmkit.authoring.build import build, report
     from svmkit.grading.prepare import open_key
 
-    for folder in assignment_folders(name):
+    click.echo(which_course(folders[0]))
+    for folder in folders:
         key = open_key(folder)
         for warning in build(key, out / folder.name):
             click.echo(f"svmkit: warning: {folder.name}: {warning}", err=True)
@@ -103,8 +107,9 @@ def verify(name: str | None, seeds: int) -> None:
     from svmkit.grading.prepare import open_key
     from svmkit.views.progress import progress
 
-    failures = 0
-    for key in map(open_key, assignment_folders(name)):
+    failures, folders = 0, assignment_folders(name)
+    click.echo(which_course(folders[0]))
+    for key in map(open_key, folders):
         found = verify(key)
         click.echo(table(key, found) + "\n")
         for more in progress(verify_seeds(key, seeds), seeds, "Seeds") if seeds else ():
@@ -143,7 +148,7 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
         click.echo(json.dumps(results_json(result, key.assignment.settings.show_hidden), indent=1))
     else:
         click.echo(result_text(result))
-    _say_which_course(folder)
+    click.echo(which_course(folder), err=True)  # the output may be passed on to the student
 
 
 @cli.command("grade-class")
@@ -152,10 +157,11 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
 @click.option("--out", type=_FOLDER, default="graded", show_default=True)
 @click.option(
     "--gradebook",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=_SHEET,
     help="A gradebook or worksheet exported from your LMS, to fill in.",
 )
 @click.option("--column", help="The gradebook's column for this assignment, if it is not obvious.")
+@_bundled
 @_no_sandbox
 def grade_class(
     name: str,
@@ -163,6 +169,7 @@ def grade_class(
     out: Path,
     gradebook: Path | None,
     column: str | None,
+    bundled: bool,
     no_sandbox: bool,
 ) -> None:
     """Grade an LMS download, or a folder or zip with a file or folder for each student."""
@@ -170,9 +177,8 @@ def grade_class(
     from svmkit.classroom.run import grade_class
     from svmkit.sandbox.client import confining_modes
 
-    [folder] = assignment_folders(name)
+    [folder] = assignment_folders(name, chosen_course(bundled))
     modes = ["none"] if no_sandbox else confining_modes()
     summary = grade_class(folder, submissions, out, modes, gradebook, column)
     click.echo(summary_text(summary, out))
-    _say_which_course(folder)
     sys.exit(bool(summary.ungraded))

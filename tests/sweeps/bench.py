@@ -183,7 +183,8 @@ def a_class(key, sizes, varied=False):
     for size in sizes:
         Path("class.zip").write_bytes(zipped(dict(generated_class(key, size, varied))))
         fresh = Path(tempfile.mkdtemp(dir=".")).resolve()
-        command = [BIN / "svmkit", "grade-class", key.assignment.name, "class.zip", "--out"]
+        command = [BIN / "svmkit", "grade-class", key.assignment.name, "class.zip"]
+        command += ["--bundled", "--out"]
         cost = timed("svmkit", size, [*command, fresh / "graded"])
         timed("again, with nothing changed", size, [*command, fresh / "graded"], watch=1)
         if size == CLASS and not varied:

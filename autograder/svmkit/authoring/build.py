@@ -9,9 +9,15 @@ from svmkit.authoring.autograder_zip import autograder_files
 from svmkit.authoring.notebook import solved_notebook
 from svmkit.authoring.student_zip import student_files
 from svmkit.authoring.verify.run import verified
+from svmkit.course.folders import PUBLISHED_SEED
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
+
+_PUBLISHED = (
+    "autograder.zip has the published seed, so anyone can work out its hidden inputs. "
+    "`svmkit init` makes a course with a secret one."
+)
 
 
 def build(key: AnswerKey, out: Path) -> list[str]:
@@ -20,16 +26,24 @@ def build(key: AnswerKey, out: Path) -> list[str]:
     found = verified(key)
     if found.unfair:
         raise CourseError(f"{key.assignment.folder}: {found.unfair[0]}")
-    write_whole(out / "autograder.zip", zipped(autograder_files(key)))
+    grader = autograder_files(key)
+    if _has_published_seed(key):
+        grader["PUBLISHED_SEED.txt"] = f"{_PUBLISHED}\n"
+    write_whole(out / "autograder.zip", zipped(grader))
     write_whole(out / "student.zip", zipped(student))
     write_whole(out / f"{key.assignment.name}-solved.ipynb", nbformat.writes(solved_notebook(key)))
     return found.weak
 
 
+def _has_published_seed(key: AnswerKey) -> bool:
+    return key.assignment.settings.seed == PUBLISHED_SEED
+
+
 def report(key: AnswerKey, out: Path) -> str:
-    return (
+    uploads = (
         f"{key.assignment.name}, version {key.spec.version}, {key.spec.points:g} points\n"
         f"  Give to students:      {out / 'student.zip'}\n"
         f"  Upload to Gradescope:  {out / 'autograder.zip'}\n"
         f"  For the staff only:    {out / f'{key.assignment.name}-solved.ipynb'}"
     )
+    return f"{uploads}\n  {_PUBLISHED}" if _has_published_seed(key) else uploads

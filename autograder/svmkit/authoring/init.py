@@ -13,6 +13,8 @@ def copy_course(target: Path) -> None:
     """Copy the bundled course, with a fresh secret seed in each assignment."""
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise CourseError(f"{target} already exists and is not an empty folder.")
+    target.mkdir(parents=True, exist_ok=True)
+    target.chmod(0o700)  # it holds the solutions and the seeds
     for part in ("solutions", "datasets"):
         ignore = shutil.ignore_patterns("__pycache__", ".*")
         shutil.copytree(
