@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -158,27 +159,31 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
 @click.option(
     "--gradebook",
     type=_SHEET,
-    help="A gradebook or worksheet exported from your LMS, to fill in.",
+    help="A gradebook or worksheet exported from your LMS, to fill in (CSV or .xlsx).",
 )
-@click.option("--column", help="The gradebook's column for this assignment, if it is not obvious.")
+@click.option(
+    "--column", default="", help="The gradebook's column for this assignment, if it is not obvious."
+)
+@click.option(
+    "--out-of",
+    type=click.FloatRange(0, min_open=True),
+    help="The points of that column, if the gradebook does not say.",
+)
+@click.option(
+    "--roster", type=_SHEET, help="A list that gives students' teams or GitHub user names."
+)
 @_bundled
 @_no_sandbox
-def grade_class(
-    name: str,
-    submissions: Path,
-    out: Path,
-    gradebook: Path | None,
-    column: str | None,
-    bundled: bool,
-    no_sandbox: bool,
-) -> None:
+def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> None:
     """Grade an LMS download, or a folder or zip with a file or folder for each student."""
+    [folder] = assignment_folders(name, chosen_course(bundled))
+
+    from svmkit.classroom.intake import Options
     from svmkit.classroom.report import summary_text
     from svmkit.classroom.run import grade_class
     from svmkit.sandbox.client import confining_modes
 
-    [folder] = assignment_folders(name, chosen_course(bundled))
-    modes = ["none"] if no_sandbox else confining_modes()
-    summary = grade_class(folder, submissions, out, modes, gradebook, column)
-    click.echo(summary_text(summary, out))
-    sys.exit(bool(summary.ungraded))
+    options = Options(**given)
+    graded = grade_class(folder, options, ["none"] if no_sandbox else confining_modes())
+    click.echo(summary_text(graded, options.out))
+    sys.exit(bool(graded.ungraded))

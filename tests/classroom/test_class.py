@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shutil
 import signal
 import subprocess
 import sys
@@ -10,9 +9,9 @@ import time
 
 import psutil
 import pytest
-from support import ANSWER, MEAN, RIGHT, VARIANCE, edit, example_course, svmkit, write
+from classes import MEDIAN
+from support import MEAN, RIGHT, VARIANCE, edit, example_course, svmkit, write
 
-MEDIAN = "import numpy as np\ndef mean(x): return np.median(x)\n" + VARIANCE + ANSWER
 MARKUP = "<img src=x onerror=document.title=1>"
 CLASS = {
     "class/ann/stats1.py": RIGHT,
@@ -102,7 +101,7 @@ def test_one_late_student_does_not_replace_the_class(course):
 def test_the_bundled_course_does_not_regrade_what_ones_own_did(tmp_path):
     record = {"format": 1, "assignment": "hw1", "bundled": False, "scores": {}}
     write(tmp_path, {"out/.svmkit/scores.json": json.dumps(record), "class/a.py": ""})
-    done = svmkit("grade-class", "hw1", "class", "--out", "out", cwd=tmp_path)
+    done = svmkit("grade-class", "hw1", "class", "--out", "out", "--bundled", cwd=tmp_path)
     assert "a course of your own" in done.stderr
 
 
@@ -115,7 +114,7 @@ def test_results_saved_in_format_1_open(course):
 def test_results_saved_in_format_1_need_not_say_which_course(tmp_path):
     record = '{"format": 1, "assignment": "hw1", "scores": {"bo": 3.5}}'
     write(tmp_path, {"out/.svmkit/scores.json": record, "class/bo.py": ""})
-    done = svmkit("grade-class", "hw1", "class", "--out", "out", cwd=tmp_path)
+    done = svmkit("grade-class", "hw1", "class", "--out", "out", "--bundled", cwd=tmp_path)
     assert "bo: 3.5 -> 0" in done.stdout
 
 
@@ -161,26 +160,3 @@ def test_an_interrupted_run_leaves_no_workers_and_can_be_finished(course, sent):
     assert " 0 unchanged" not in again.stdout
     assert [row["score"] for name, row in grades(course).items() if "slow" in name] == ["4"] * 12
     assert not list(course.glob("out/**/*.partial"))
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_pages_in_a_browser(course):
-    from playwright.sync_api import sync_playwright
-
-    run(course)
-    quiet = ["--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        for width in (1200, 360):
-            page = browser.new_page(viewport={"width": width, "height": 800})
-            requests = []
-            page.on("request", lambda request, requests=requests: requests.append(request.url))
-            page.goto((course / "out/report.html").as_uri())
-            assert "2 × median for mean in question 1" in page.inner_text("body")
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            page.get_by_role("link", name="_img").last.click()
-            assert MARKUP in page.inner_text("body")
-            assert page.locator("img, script").count() == 0
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            assert len(requests) == 2
-        browser.close()

@@ -1,16 +1,17 @@
-"""Whose files are whose, in each LMS's download, and how grades go back."""
-
-import csv
-import io
+"""Whose files are whose, in each LMS's download, and which of them count."""
 
 import pytest
+from classes import MEDIAN, WORK, canvas_book, canvas_class
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write, zip_of
+from support import ANSWER, MEAN, RIGHT, VARIANCE, write, zip_of
 
-from svmkit.classroom.download import Person, recognise
-from svmkit.classroom.gradebook import Gradebook, new_gradebook
+from svmkit.authoring.samples import as_notebook
+from svmkit.classroom import lms
 from svmkit.classroom.listing import Item, list_items
+from svmkit.classroom.lms.system import Context
+from svmkit.classroom.people import Directory
+from svmkit.classroom.roster import Roster
 from svmkit.model.errors import CourseError
 
 METADATA = """---
@@ -51,12 +52,12 @@ DOWNLOADS = {
             "",
         ),
         {
-            "aa (11)": ("11", ["hw1-1.ipynb", "my_tools.py"]),
+            "aa (11)": ("11", ["hw1-1.ipynb", "hw1.ipynb", "my_tools.py"]),
             "aa (12)": ("12", ["hw1_2027_01.py"]),
             "13": ("13", ["hw1.py"]),
             "b_b": ("14", ["text.html"]),
         },
-        ["aa_11_900_hw1.ipynb", "notes.txt"],
+        ["notes.txt"],
     ),
     "Moodle": (
         dict.fromkeys(
@@ -73,8 +74,9 @@ DOWNLOADS = {
             "Zoë A": ("21", ["hw1.py", "onlinetext.html"]),
             "名前": ("22", ["src/hw1.py"]),
             "C_c": ("23", ["hw1.py"]),
+            "stray": ("", ["stray.py"]),
         },
-        ["stray.py"],
+        [],
     ),
     "Blackboard": (
         {
@@ -83,8 +85,25 @@ DOWNLOADS = {
             f"HW_1_a_a_{WHEN}.txt": "Name: Zoë A (a_a)\nAssignment: HW 1",
             f"HW_1_bb_{WHEN}_hw1.py": "",
         },
-        {"Zoë A": ("a_a", ["final_hw1.py"]), "bb": ("bb", ["hw1.py"])},
-        [f"HW_1_a_a_{EARLIER}_hw1.py"],
+        {"Zoë A": ("a_a", ["final_hw1.py", "hw1.py"]), "bb": ("bb", ["hw1.py"])},
+        [],
+    ),
+    "Brightspace": (
+        dict.fromkeys(
+            [
+                "31-7 - Zoë A - Jan 2, 2027 905 AM/hw1.py",
+                "32-7 - B-b C - Jan 10, 2027 1205 PM - my - work.py",
+                "index.html",
+            ],
+            "",
+        ),
+        {"Zoë A": ("31", ["hw1.py"]), "B-b C": ("32", ["my - work.py"])},
+        [],
+    ),
+    "GitHub Classroom": (
+        dict.fromkeys(["hw1-svm-aa/hw1.py", "hw1-svm-aa/.git/HEAD", "hw1-svm-b-b/src/hw1.py"], ""),
+        {"aa": ("aa", ["hw1.py"]), "b-b": ("b-b", ["src/hw1.py"])},
+        [],
     ),
     "Gradescope": (
         {
@@ -95,7 +114,7 @@ DOWNLOADS = {
         {"Zoë A": ("007", ["hw1.py"]), "B": ("8", ["hw1.py"]), "C": ("", ["a/hw1.py"])},
         ["submission_3"],
     ),
-    "plain": (
+    "": (
         dict.fromkeys(
             [
                 "a_2027_01_x.py",
@@ -119,6 +138,11 @@ DOWNLOADS = {
 }
 
 
+def read(items):
+    system, download = lms.recognise(lms.unwrapped(items, "hw1"), Context("hw1", Directory([])))
+    return system.name, Roster([], download)
+
+
 @pytest.mark.parametrize("form", ["folder", "zip", "wrapped zip"])
 @pytest.mark.parametrize("system", DOWNLOADS)
 def test_a_download_is_recognised_without_a_flag(tmp_path, system, form):
@@ -127,165 +151,144 @@ def test_a_download_is_recognised_without_a_flag(tmp_path, system, form):
         path = write(tmp_path, files)
     else:
         prefix = "export/hw1/" if form == "wrapped zip" else ""
-        path = (
-            write(tmp_path, {"a.zip": zip_of({prefix + n: d for n, d in files.items()})}) / "a.zip"
-        )
-    download = recognise(list_items(path, []), "hw1")
+        data = zip_of({prefix + name: text for name, text in files.items()})
+        path = write(tmp_path, {"a.zip": data}) / "a.zip"
+    name, roster = read(list_items(path, []))
     found = {
-        person.label: (person.id, sorted(item.name for item in submission.files))
-        for submission in download.submissions.values()
-        for person in submission.people
+        student.label: (student.person.id, sorted(file.name for file in student.submission.files))
+        for student in roster.students
     }
-    assert (download.system, found) == (system, expected)
-    assert sorted(name for name, _ in download.unused) == unused
-    assert [key for key, s in download.submissions.items() if s.late] == ["12"] * (
-        system == "Canvas"
-    )
+    assert (name, found) == (system, expected)
+    assert sorted(name for name, _ in roster.download.unused) == unused
 
 
 @pytest.mark.parametrize(
     "name, label", [("ann/hw1.py", "ann"), ("A_1_assignsubmission_file/x.py", "A")]
 )
 def test_a_class_of_one(tmp_path, name, label):
-    [submission] = recognise(
-        list_items(write(tmp_path, {name: ""}), []), "hw1"
-    ).submissions.values()
-    assert submission.people[0].label == label
+    _, roster = read(list_items(write(tmp_path, {name: ""}), []))
+    assert [student.label for student in roster.students] == [label]
 
 
 def test_an_empty_folder_is_a_student_and_a_link_is_listed(tmp_path):
     write(tmp_path, {"a/hw1.py": ""})
     (tmp_path / "b").mkdir()
     (tmp_path / "b/hw1.py").symlink_to(tmp_path / "a/hw1.py")
-    download = recognise(list_items(tmp_path, []), "hw1")
+    download = read(list_items(tmp_path, []))[1].download
     assert download.submissions["b"].files == []
     assert download.unused == [("b/hw1.py", "links are not followed")]
 
 
-@given(st.lists(st.text("aA.=+@\\:<\n\x1b é", min_size=1, max_size=4), min_size=2, max_size=8))
+@given(st.lists(st.text("aA.=+@\\:<\n\x1b é(2)", min_size=1, max_size=5), min_size=2, max_size=8))
 def test_labels_are_unique_and_neither_paths_nor_formulas(names):
     items = [Item(f"{name}_{n}_assignsubmission_file/a.py", "") for n, name in enumerate(names)]
-    labels = [s.people[0].label for s in recognise(items, "hw1").submissions.values()]
+    labels = [student.label for student in read(items)[1].students]
     assert len({label.casefold() for label in labels}) == len(names)
     assert all(
         label.isprintable() and label[0] not in ".=+@ " and "\\" not in label for label in labels
     )
 
 
-CANVAS = [
-    [
-        "Student",
-        "ID",
-        "SIS User ID",
-        "SIS Login ID",
-        "Section",
-        "HW 10 (9)",
-        "Homework 1 (7)",
-        "Current Score",
-    ],
-    ["    Points Possible", "", "", "", "", "50", "100", "(read only)"],
-    ["Aé, Zoë", "11", "0012", "za", "A", "-3", "", "80"],
-    ["=cmd()", "12", "", "bb", "A", "40", "", ""],
-    ["Absent, C", "13", "", "cc", "A", "", "", ""],
-    ["Excused, D", "14", "", "dd", "A", "", "EX", ""],
-]
-SCORES = [(Person("azoe", "11", label="azoe"), 92.5), (Person("b", "12", label="b"), 0.0)]
-
-
-def as_csv(rows, delimiter=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
-
-
-def fill(tmp_path, data, scores, system, column=None):
-    path = write(tmp_path, {"book.csv": data}) / "book.csv"
-    return Gradebook(path, "hw1", column).fill(scores, 100, system)
+@pytest.mark.parametrize("beside", ["list.xlsx", "handout.pdf", "work/stats1.py"])
+def test_a_folder_of_students_beside_something_else_is_the_class(desk, beside):
+    desk.run({"work/s1/stats1.py": WORK[10], "work/s2/stats1.py": WORK[6], beside: ""})
+    assert {"s1": "10", "s2": "6"}.items() <= desk.scores().items()
 
 
 @pytest.mark.parametrize(
-    "encoding, delimiter, above",
+    "files",
     [
-        ("utf-8", ",", ""),
-        ("utf-8-sig", ",", "Autumn grades\r\n,,,\r\n\r\n"),
-        ("cp1252", ";", "sep=;\r\n"),
-        ("utf-16", "\t", ""),
+        {f"section{n}/s{n}{m}/stats1.py": RIGHT for n in (1, 2) for m in (1, 2)},
+        {f"section{n}/a{n}_{n}1_90{n}_stats1.py": RIGHT for n in (1, 2)},
+        {"submissions.zip": zip_of(canvas_class({11: 10, 12: 6})), "list.csv": ""},
     ],
 )
-def test_a_canvas_gradebook_is_filled_in_and_otherwise_kept(tmp_path, encoding, delimiter, above):
-    data = (above + as_csv(CANVAS, delimiter) + "\r\n").encode(encoding)
-    filled = fill(tmp_path, data, [*SCORES, (Person("new", "99", label="new"), 1.0)], "Canvas")
-    expected = [row[:] for row in CANVAS]
-    expected[2][6], expected[3][6] = "92,5" if delimiter == ";" else "92.5", "0"
-    expected[3][0] = "'=cmd()"
-    assert filled.data.decode(encoding) == as_csv(expected, delimiter)
-    assert (filled.absent, filled.unmatched) == (["Absent, C (13)", "Excused, D (14)"], ["new"])
+def test_a_section_or_a_download_is_not_graded_as_one_student(desk, files):
+    with pytest.raises(CourseError, match="several students. Expected"):
+        desk.run(files)
+    assert not desk.out.exists()
 
 
-def test_a_moodle_worksheet_is_scaled_to_its_maximum(tmp_path):
-    header = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade)\r\n"
-    rows = 'Participant 11,A,Submitted,{},10.00,"Friday, 1 January"\r\nParticipant 12,B,,{},10.00,-\r\n'
-    filled = fill(
-        tmp_path, header + rows.format("", ""), [SCORES[0], (SCORES[1][0], None)], "Moodle"
-    )
-    assert filled.data.decode() == header + rows.format("9.25", "")
-    assert "scaled" in filled.notes[1]
-
-
-def test_canvas_points_are_found_in_any_column_order(tmp_path):
-    text = "ID,hw1,Student\r\n,{},Points Possible\r\n11,{},A\r\n"
-    filled = fill(tmp_path, text.format("2.0E+01", ""), SCORES, "Canvas")
-    assert filled.data.decode() == text.format("2.0E+01", "18.5")
-    with pytest.raises(CourseError, match="out of '#REF!', not a number"):
-        fill(tmp_path, text.format("#REF!", ""), SCORES, "Canvas")
-
-
-def test_a_grade_entered_on_purpose_is_kept_and_an_old_score_is_replaced(tmp_path):
-    text = "ID,hw1\r\n1,EX\r\n2,85\r\n3,{}\r\n4,90\r\n"
-    scores = [
-        (Person("", str(n), label=str(n)), s) for n, s in enumerate([97.0, 0.0, 90.0, 90.0], 1)
-    ]
-    filled = fill(tmp_path, text.format(70), scores, "Canvas")
-    assert filled.data.decode() == text.format(90)
-    assert filled.conflicts == ["1: kept EX, not 97", "2: kept 85, not 0", "3: replaced 70 with 90"]
-
-
-def test_a_blackboard_file_is_matched_on_the_user_name(tmp_path):
-    text = "Last Name\tUsername\tStudent ID\tHW1 [Total Pts: 100 Score] |5\r\nA\tza\tbb\t{}\r\nB\tBB\t2\t{}\r\n"
-    filled = fill(
-        tmp_path, text.format("", "").encode("utf-16"), [(Person("B", "bb"), 7.0)], "Blackboard"
-    )
-    assert filled.data.decode("utf-16") == text.format("", "7")
-
-
-def test_a_name_matches_only_if_it_means_one_student(tmp_path):
-    text = 'Name,Email\r\n"Lee, Ann",\r\nBo Li,\r\nBo Li,\r\n'
-    filled = fill(
-        tmp_path, text, [(Person(n, label=n), 5.0) for n in ("ann_lee", "bo li")], "plain"
-    )
-    assert filled.data.decode() == 'Name,Email,hw1\r\n"Lee, Ann",,5\r\nBo Li,,\r\nBo Li,,\r\n'
-    assert filled.unmatched == ["bo li"]
-
-
-def test_an_unclear_column_is_asked_for(tmp_path):
-    text = "Student,ID,SVMs (1),Quiz (2)\r\nA,11,,\r\n"
-    with pytest.raises(CourseError, match=r"'SVMs \(1\)', 'Quiz \(2\)' with --column"):
-        fill(tmp_path, text, SCORES, "Canvas")
-    assert fill(tmp_path, text, SCORES, "Canvas", "svms").data.endswith(b"A,11,92.5,\r\n")
+NOTEBOOK = {score: as_notebook(text) for score, text in WORK.items()}
 
 
 @pytest.mark.parametrize(
-    "data, cause", [(zip_of({"a": ""}), "Save As"), ("a,b\n1,2", "no header row")]
+    "uploads, score, status",
+    [
+        ({"stats1.ipynb": NOTEBOOK[6], "stats1 (1).ipynb": NOTEBOOK[10]}, "10", "look"),
+        ({"stats1.ipynb": NOTEBOOK[10], "final.py": MEDIAN}, "6", "look"),
+        ({"stats1.py": MEDIAN, "a.py": MEDIAN, "z.py": RIGHT, "tools.py": ""}, "10", "look"),
+        ({"stats1-1.py": MEAN + VARIANCE, "stats1-2.py": ANSWER}, "10", "graded"),
+        ({"stats1.ipynb": NOTEBOOK[10], "stats1-1.ipynb": NOTEBOOK[10][:40]}, "10", "look"),
+        ({"stats1.ipynb": NOTEBOOK[10], "plots.py": "print(1)"}, "10", "graded"),
+        (
+            {
+                "tools.py": "def total(x): return 0",
+                "stats1.py": "from tools import total\n" + RIGHT.replace("sum(x)", "total(x)"),
+                "tools-1.py": "def total(x): return sum(x)",
+            },
+            "10",
+            "graded",
+        ),
+    ],
 )
-def test_a_file_that_is_no_gradebook_is_refused(tmp_path, data, cause):
-    with pytest.raises(CourseError, match=cause):
-        fill(tmp_path, data, SCORES, "Canvas")
+def test_on_canvas_every_file_counts_and_of_two_versions_the_later(desk, uploads, score, status):
+    desk.run({f"aa_11_{998 + n}_{name}": text for n, (name, text) in enumerate(uploads.items())})
+    assert (desk.scores(), desk.scores("status")) == ({"aa": score}, {"aa": status})
 
 
-def test_without_a_gradebook_canvas_gets_its_own_format():
-    assert new_gradebook(SCORES, "hw1", 100, "Canvas").data.decode().splitlines() == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,hw1",
-        "Points Possible,,,,,100",
-        "azoe,11,,,,92.5",
-        "b,12,,,,0",
-    ]
+def test_on_canvas_only_the_graded_work_makes_a_student_late(desk):
+    files = {"aa_11_1_stats1.py": RIGHT, "aa_LATE_11_2_notes.pdf": "", "bb_LATE_12_3_x.py": RIGHT}
+    desk.run(files | {"cc_LATE_13_4_notes.pdf": ""})
+    assert desk.scores("late") == {"aa": "", "bb": "late", "cc": "late"}
+
+
+@pytest.mark.parametrize("book", [None, canvas_book(dict.fromkeys([1, 2, 11, 12, 13], ""))])
+def test_digits_in_a_teams_or_a_files_name_are_not_taken_for_an_id(desk, book):
+    names = ["lab_1_11_900_stats1.py", "lab_2_12_901_stats1.py", "last13first13_13_902_2027_a.py"]
+    desk.run(dict.fromkeys(names, RIGHT), book)
+    assert sorted(desk.scores("id").values()) == ["11", "12", "13"]
+
+
+def test_late_work_is_added_to_a_download_under_the_students_name(desk):
+    files = canvas_class({11: 6, 12: 6, 14: 10}) | {"First13 Last13.ipynb": NOTEBOOK[9]}
+    said = desk.run(files | {"First12 Last12.py": RIGHT}, canvas_book(dict.fromkeys(range(11, 15))))
+    assert desk.column("ID", "stats1 (77)") == {"11": "6", "12": "10", "13": "9", "14": "10"}
+    assert "Last12, First12: First12 Last12.py was added to the download" in said
+
+
+@pytest.mark.parametrize(
+    "earlier, later",
+    [
+        ("Jan 9, 2027 905 AM", "Jan 10, 2027 105 AM"),
+        ("Jan 2, 2027 1205 AM", "Jan 2, 2027 105 AM"),
+        ("Jan 2, 2027 1159 AM", "Jan 2, 2027 1201 PM"),
+        ("Jan 31, 2027 9_05 PM", "Feb 1, 2027 9_05 AM"),
+        ("Dec 31, 2026 905 PM", "Apr 1, 2027 905 AM"),
+        ("30 juin 2027 9 h 05", "1 juil. 2027 8 h 05"),
+        ("02 January, 2027 905", "02 January, 2027 1005"),
+    ],
+)
+def test_on_brightspace_the_latest_attempt_counts(desk, earlier, later):
+    said = desk.run({f"1-7 - A B - {earlier}/a.py": RIGHT, f"1-7 - A B - {later} - a.py": MEDIAN})
+    assert (desk.scores(), desk.scores("status")) == ({"A B": "6"}, {"A B": "graded"})
+    assert f"{earlier}/a.py: another version or attempt counts" in said
+
+
+def test_attempts_whose_dates_cannot_be_read_need_a_look(desk):
+    said = desk.run({f"1-7 - A B - {day} xyz 2027 905/a.py": RIGHT for day in (1, 2)})
+    assert "Which attempt is the latest is not clear" in said
+
+
+@pytest.mark.parametrize(
+    "name, text, score, look",
+    [
+        ("a.pdf", "%PDF", "10", "so an earlier attempt counts"),
+        ("a.ipynb", "{", "10", "so an earlier attempt counts"),
+        ("a.py", MEAN, "4", "an earlier one starts questions that it does not"),
+    ],
+)
+def test_a_latest_attempt_with_less_in_it_needs_a_look(desk, name, text, score, look):
+    said = desk.run({f"HW_aa_{EARLIER}_a.py": RIGHT, f"HW_aa_{WHEN}_{name}": text})
+    assert desk.scores() == {"aa": score}
+    assert look in said

@@ -57,12 +57,14 @@ def _examples(key: AnswerKey) -> dict[str, str]:
 
 
 def _grade_a_class(key: AnswerKey, examples: dict[str, str], out: Path) -> None:
+    from svmkit.classroom.intake import Options
     from svmkit.classroom.report import summary_text
     from svmkit.classroom.run import grade_class
 
     others = {"generated_blank.py": examples["blank.py"], "generated_wrong_file.pdf": "%PDF-1.4"}
-    files = dict(generated_class(key, CLASS_SIZE - len(others))) | others
+    files = dict(generated_class(key, CLASS_SIZE - len(others), varied=True)) | others
     _heading(f"svmkit grade-class {key.assignment.name} {out / 'class.zip'} --out {out / 'graded'}")
     write_whole(out / "class.zip", zipped(files))
-    graded = grade_class(key.assignment.folder, out / "class.zip", out / "graded", ["none"])
+    options = Options(out / "class.zip", out / "graded")
+    graded = grade_class(key.assignment.folder, options, ["none"])
     click.echo(summary_text(graded, out / "graded"))

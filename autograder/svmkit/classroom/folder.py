@@ -1,84 +1,144 @@
-"""The --out folder. svmkit removes from it only files that it wrote itself."""
+"""The --out folder. svmkit overwrites or removes only what it wrote, and as it wrote it."""
 
 import contextlib
-import json
+import hashlib
+import itertools
+import os
 import shutil
-from collections.abc import Iterator
+import stat
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import filelock
 
+from svmkit.classroom.listing import STATE
 from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
 
-FORMAT = 1
-_OURS = ("grades.csv", "gradebook.csv", "import.csv", "report.html", "students")
-_A_STUDENTS = ("results.json", "feedback.html", "code.py")
+SHEETS = ("grades.csv", "gradebook.csv", "gradebook.xlsx", "import.csv")
+OURS = (*SHEETS, "report.html", "feedback.zip", "students")
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 class OutFolder:
-    def __init__(self, path: Path, assignment: str, is_bundled: bool) -> None:
-        self.path, self.assignment, self.is_bundled = path.resolve(), assignment, is_bundled
-        self.students, self.state = self.path / "students", self.path / ".svmkit"
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        self.state = self.path / STATE
         self.saved, self.staging = self.state / "results", self.state / "staging"
-        self.record = self.state / "scores.json"
+        self.kept: list[str] = []  # files that this run has moved to `kept_in`
+        self.kept_in: Path | None = None
+        self._ledger = self.state / "written.txt"
+        self._ours: dict[str, set[str]] = defaultdict(set)  # the digests that a file may have
+        self._written: dict[str, str] = {}  # by this run
 
     @contextlib.contextmanager
-    def claim(self) -> Iterator[dict[str, float]]:
-        """Take the folder for this run, and give the scores of the last finished one."""
-        in_the_way = [name for name in _OURS if (self.path / name).exists()]
-        if in_the_way and not self.state.is_dir():
-            raise CourseError(
-                f"{self.path / in_the_way[0]} is not svmkit's, and would be overwritten. "
-                "Choose another --out folder."
-            )
+    def claim(self) -> Iterator[None]:
+        """Take the folder for this run. One that is refused before it writes leaves no trace."""
+        made = [path for path in (self.state, self.path) if not path.exists()]
         self.state.mkdir(0o700, parents=True, exist_ok=True)
         try:
             lock = filelock.FileLock(self.state / "lock").acquire(blocking=False)
         except filelock.Timeout:
             raise CourseError(f"Another svmkit is grading into {self.path}.") from None
-        with lock:
-            if not self.record.exists():
-                self.keep_scores({})
-            record = json.loads(self.record.read_bytes())
-            if record["assignment"] != self.assignment:
-                raise CourseError(
-                    f"{self.path} holds the grades of {record['assignment']}. "
-                    "Choose another --out folder."
-                )
-            if self.is_bundled and not record.get("bundled", True):  # optional in format 1
-                raise CourseError(
-                    f"{self.path} was graded with a course of your own. Run this from its folder."
-                )
-            self._clear_up()
-            yield record["scores"]
+        try:
+            with lock:
+                with contextlib.suppress(FileNotFoundError):
+                    for line in self._ledger.read_text("utf-8", "replace").split("\n"):
+                        its, _, name = line.partition(" ")
+                        self._ours[name].add(its)
+                yield
+        finally:
+            if made and set(os.listdir(self.state)) <= {"lock"}:
+                (self.state / "lock").unlink(missing_ok=True)
+                for path in made:
+                    path.rmdir()
 
-    def _clear_up(self) -> None:
-        """Remove what an interrupted run left half-written."""
+    def prepare(self) -> None:
+        """Make the folder private, and remove what an interrupted run left half-written."""
+        is_shared = self.path.stat().st_mode & stat.S_ISVTX or Path.cwd().is_relative_to(self.path)
+        for folder in [self.path / "students", self.state] + ([] if is_shared else [self.path]):
+            folder.mkdir(0o700, exist_ok=True)
+            self.hide(folder)
         shutil.rmtree(self.staging, ignore_errors=True)
         self.staging.mkdir(exist_ok=True)
-        for folder in ("", "students/*/", ".svmkit/", ".svmkit/results/"):
-            for partial in self.path.glob(f"{folder}.*.[0-9]*.partial"):
+        for pattern in ("", "students/*/", f"{STATE}/", f"{STATE}/*/"):
+            for partial in self.path.glob(f"{pattern}.*.[0-9]*.partial"):
                 partial.unlink()
 
-    def keep_scores(self, scores: dict[str, float]) -> None:
-        record = {
-            "format": FORMAT,
-            "assignment": self.assignment,
-            "bundled": self.is_bundled,
-            "scores": scores,
-        }
-        write_whole(self.record, json.dumps(record))
+    def hide(self, path: Path) -> None:
+        with contextlib.suppress(PermissionError):  # another's, or on a drive without modes
+            path.chmod(path.stat().st_mode & 0o700)
 
-    def keep_only(self, labels: set[str], digests: set[str]) -> None:
+    def read(self, name: str) -> bytes | None:
+        path = self.path / name
+        return path.read_bytes() if path.is_file() else None
+
+    def is_ours(self, name: str, data: bytes) -> bool:
+        return digest(data) in self._ours.get(name, ())
+
+    def write(self, name: str, data: bytes) -> None:
+        old, self._written[name] = self.read(name), digest(data)
+        if old != data:
+            self.make_way(name)
+        if not self.is_ours(name, data):  # first, so that an interrupted run knows it
+            with self._ledger.open("a", encoding="utf-8") as ledger:
+                ledger.write(f"{self._written[name]} {name}\n")
+        if name in SHEETS:
+            self.keep_copy(name, data)
+        if old != data:
+            write_whole(self.path / name, data)
+        if "/" not in name:
+            self.hide(self.path / name)
+
+    def make_way(self, name: str) -> None:
+        """Move what has this name to kept/, unless svmkit wrote it just so."""
+        old = self.read(name)
+        if not os.path.lexists(self.path / name) or old is not None and self.is_ours(name, old):
+            return
+        if self.kept_in is None:
+            (self.path / "kept").mkdir(0o700, exist_ok=True)
+            numbered = (self.path / "kept" / str(number) for number in itertools.count(1))
+            self.kept_in = next(path for path in numbered if not path.exists())
+        (self.kept_in / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.path / name).rename(self.kept_in / name)
+        self.kept.append(name)
+
+    def keep_copy(self, name: str, data: bytes) -> None:
+        """Keep a version of a sheet in which every score is accounted for."""
+        write_whole(self.state / "sheets" / f"{digest(data)}-{name}", data)
+
+    def copies(self, name: str) -> list[bytes]:
+        paths = sorted(self.state.glob(f"sheets/*-{name}"), key=lambda path: path.stat().st_mtime)
+        pairs = [(path.name, path.read_bytes()) for path in paths]
+        return [data for its, data in pairs if its.startswith(digest(data))]
+
+    def retire(self, names: Collection[str]) -> None:
+        """Take away those of these files that this run did not write, as they are out of date."""
+        for name in (name for name in names if name not in self._written):
+            self.make_way(name)
+            (self.path / name).unlink(missing_ok=True)
+
+    def finish(self, results: Collection[str]) -> None:
         """Remove our files for students and submissions that are no longer in the class."""
-        for saved in self.saved.glob("*.json"):
-            if saved.stem not in digests:
-                saved.unlink()
-        current = {(self.students / label).stat().st_ino for label in labels}  # in any letter case
-        for folder in self.students.iterdir():
-            if folder.stat().st_ino not in current and (folder / _A_STUDENTS[0]).exists():
-                for name in _A_STUDENTS:
-                    (folder / name).unlink(missing_ok=True)
-                with contextlib.suppress(OSError):  # the instructor keeps something there
-                    folder.rmdir()
+        current = {name.casefold(): self.path / name for name in self._written}
+        for name in (name for name in self._ours if name not in self._written):
+            path, old = self.path / name, self.read(name)
+            if old is None or not self.is_ours(name, old) or ".." in Path(name).parts:
+                continue
+            twin = current.get(name.casefold())  # the same file, where case does not count
+            if name.startswith("students/") and not (twin and twin.samefile(path)):
+                path.unlink()
+                with contextlib.suppress(OSError):  # something else is still there
+                    path.parent.rmdir()
+        write_whole(self._ledger, "".join(f"{its} {name}\n" for name, its in self._written.items()))
+        for path in self.saved.glob("*.json"):
+            if path.stem not in results:
+                path.unlink()
+        for path in self.state.glob("sheets/*-*"):
+            its, _, name = path.name.partition("-")
+            if self._written.get(name) != its:
+                path.unlink()

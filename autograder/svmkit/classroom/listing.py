@@ -13,6 +13,7 @@ from svmkit.model.errors import CourseError
 from svmkit.submission.upload import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
 
 MAX_CLASS_FILES = 500_000
+STATE = ".svmkit"  # in a folder of results
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,15 @@ class Item:
     source: str  # the file, or the zip that holds it
     index: int | None = None  # in that zip
     is_link: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return self.name.endswith("/")
+
+    @property
+    def top(self) -> str:
+        """The file or folder at the top that this is, or is in."""
+        return "".join(self.name.partition("/")[:2])
 
     def open(self) -> IO[bytes]:
         if self.index is None:
@@ -35,7 +45,7 @@ def _archive(path: str, modified: int) -> zipfile.ZipFile:
 
 
 def list_items(path: Path, skip: list[Path]) -> list[Item]:
-    """Everything but clutter, and the paths in `skip`."""
+    """Everything but clutter, folders of results, and the paths in `skip`."""
     path = path.resolve()
     items = _in_folder(path, {p.resolve() for p in skip}) if path.is_dir() else _in_zip(path)
     if len(items) > MAX_CLASS_FILES:
@@ -68,7 +78,7 @@ def _in_folder(folder: Path, skip: set[Path]) -> list[Item]:
                 items.append(Item(name, str(path), is_link=True))
             elif path.is_file() or name.count("/") > 2 * MAX_FOLDER_DEPTH:  # the loader refuses it
                 items.append(Item(name, str(path)))
-            elif not is_clutter(name):
+            elif not is_clutter(name) and not (path / STATE / "scores.json").exists():
                 items.append(Item(f"{name}/", str(path)))
                 todo.append((f"{name}/", path))
     return items

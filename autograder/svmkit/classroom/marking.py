@@ -1,128 +1,138 @@
-"""Grade one submission of a class, unless it has been already, and write its student's files."""
+"""All that is done for one submission, on any core: its result, its grades and its pages."""
 
-import contextlib
-import hashlib
-import json
-import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from svmkit.classroom.download import Submission
-from svmkit.classroom.folder import OutFolder
-from svmkit.grading.grade import grade
-from svmkit.grading.prepare import cache_name, open_key
+from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.copies import Fingerprints
+from svmkit.classroom.decisions import Grade, decide
+from svmkit.classroom.download import File, Submission
+from svmkit.classroom.feedback import Feedback, without_fixes, without_hidden
+from svmkit.classroom.mark import Mark, mark_of
+from svmkit.classroom.saved import SavedResults
+from svmkit.classroom.versions import Choice, choose
+from svmkit.grading.prepare import open_key
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.show import clean
-from svmkit.model.storage import write_whole
-from svmkit.sandbox.client import Sandbox
-from svmkit.submission.upload import DAMAGED, MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
-from svmkit.views.pages import render
-from svmkit.views.results_json import NOT_YOUR_FAULT, results_json, ungraded_json
-from svmkit.views.text import status, summary, to_explain
+from svmkit.submission.upload import DAMAGED, is_read
+from svmkit.views.results_json import NOT_YOUR_FAULT
 
 
 @dataclass
-class Mark:
-    """What the class's files need to know of one result."""
+class Member:
+    label: str
+    name: str
+    adjustments: list[Adjustment]
 
-    score: float | None = None  # None if the grader failed
-    questions: list[float] = field(default_factory=list)
-    blank: list[int] = field(default_factory=list)
-    mistakes: list[tuple[int, str]] = field(default_factory=list)
-    concerns: list[str] = field(default_factory=list)  # reasons for a human look
-    digest: str = ""
-    is_new: bool = True
+
+@dataclass(eq=False)
+class Job:
+    submission: Submission | None  # None for a student who only has adjustments
+    members: list[Member]
+
+
+@dataclass
+class Marked:
+    mark: Mark
+    grades: list[Grade] = field(default_factory=list)  # for each member
+    comments: list[str] = field(default_factory=list)  # likewise
+    files: dict[str, bytes] = field(default_factory=dict)  # to write into the --out folder
+    reply: tuple[str, bytes] | None = None  # to put into feedback.zip
 
 
 class Marker:
-    def __init__(self, folder: Path, out: OutFolder, modes: list[str]) -> None:
-        self.out, self.modes = out, modes
-        self.sandbox: Sandbox | None = None
-        self.key = open_key(folder)
+    def __init__(
+        self, folder: Path, modes: list[str], saved: Path, staging: Path, with_comments: bool
+    ) -> None:
+        key = open_key(folder)
+        self.spec, self.show_hidden = key.spec, key.assignment.settings.show_hidden
+        self.results = SavedResults(key, modes, saved, staging)
+        self.fingerprints = Fingerprints(key.spec, key.assignment.reference_text)
+        self.with_comments = with_comments
 
-    def __call__(self, submission: Submission) -> Mark:
-        try:
-            with tempfile.TemporaryDirectory(dir=self.out.staging) as staging:
-                upload, digest = self._stage(submission, Path(staging))
-                saved = self.out.saved / f"{digest}.json"
-                if is_new := not saved.exists():
-                    result = self._grade(upload)
-                    write_whole(saved, json.dumps(result, default=vars))
-                else:
-                    result = Result.from_json(json.loads(saved.read_bytes()))
-        except (GraderFault, *DAMAGED) as fault:
-            self._write(submission, None)
-            return Mark(concerns=[clean(f"Not graded: {fault}")])
-        self._write(submission, result)
-        questions = result.questions
-        return Mark(
-            result.score,
-            [question.score for question in questions],
-            [question.number for question in questions if not question.started],
-            [(question.number, mistake) for question in questions for mistake in question.mistakes],
-            _concerns(result),
-            digest,
-            is_new,
-        )
-
-    def _grade(self, upload: list[tuple[str, str]]) -> Result:
-        self.sandbox = self.sandbox or Sandbox(self.modes)
-        try:
-            return grade(self.key, upload, self.sandbox)
-        except GraderFault:
-            sandbox, self.sandbox = self.sandbox, None  # the next student gets a new one
-            with contextlib.suppress(OSError):
-                sandbox.__exit__()
-            raise
-
-    def _stage(self, submission: Submission, staging: Path) -> tuple[list[tuple[str, str]], str]:
-        """Copy the files under names of our own, and no further than the loader would read."""
-        upload, total = [], 0
-        digest = hashlib.sha256(
-            f"{cache_name(self.key.assignment)} {self.modes == ['none']}".encode()
-        )
-        for number, item in enumerate(submission.files[: MAX_FILES + 1]):
-            path, size = staging / str(number), 0
-            with path.open("wb") as copy:
-                if is_read(item.name):
-                    with item.open() as stream:
-                        while (
-                            size <= MAX_FILE and total <= MAX_TOTAL and (block := stream.read(MB))
-                        ):
-                            digest.update(block)
-                            size, total = size + copy.write(block), total + len(block)
-            digest.update(repr((item.name, size)).encode())
-            upload.append((item.name, str(path)))
-        return upload, digest.hexdigest()[:32]
-
-    def _write(self, submission: Submission, result: Result | None) -> None:
-        assignment = self.key.assignment
-        results = (
-            results_json(result, assignment.settings.show_hidden) if result else ungraded_json()
-        )
-        views = {"summary": summary, "status": status, "to_explain": to_explain}
-        for person in submission.people:
-            folder = self.out.students / person.label
-            page = render(
-                "feedback.html",
-                spec=self.key.spec,
-                name=person.name,
-                result=result,
-                apology=NOT_YOUR_FAULT,
-                **views,
+    def __call__(self, job: Job) -> Marked:
+        mark, choice = self._mark(job.submission) if job.submission else (Mark(), None)
+        result = without_fixes(choice.result) if choice else None
+        marked, apology = Marked(mark), NOT_YOUR_FAULT if mark.fault else ""
+        for member in job.members:
+            grade = self._decide(member.adjustments, mark)
+            feedback = Feedback(self.spec, member.name, grade, result, apology)
+            page = feedback.page()
+            marked.grades.append(grade)
+            marked.comments.append(self._to_send(feedback).comment() if self.with_comments else "")
+            marked.files |= {
+                f"students/{member.label}/results.json": feedback.results(self.show_hidden),
+                f"students/{member.label}/feedback.html": page,
+                f"students/{member.label}/code.py": (result.code if result else "").encode(
+                    errors="replace"
+                ),
+            }
+        if job.submission and choice:
+            if len(job.members) > 1:
+                feedback = self._for_the_team(job, mark, result)
+            sent = self._to_send(feedback)
+            is_as_written = len(job.members) == 1 and sent is feedback
+            marked.reply = _reply(
+                sent, page if is_as_written else sent.page(), choice, job.submission
             )
-            write_whole(folder / "results.json", json.dumps(results))
-            write_whole(folder / "feedback.html", page)
-            write_whole(folder / "code.py", result.code if result else "")
+        return marked
+
+    def _mark(self, submission: Submission) -> tuple[Mark, Choice | None]:
+        digests = []
+
+        def grade(files: list[File]) -> Result:
+            result, digest = self.results.result(files)
+            digests.append(digest)
+            return result
+
+        try:
+            choice = choose(submission.files, grade)
+        except (GraderFault, *DAMAGED) as fault:
+            return Mark(fault=clean(str(fault)) or type(fault).__name__), None
+        mark = mark_of(choice.result, self.spec)
+        mark.looks = [*submission.doubts, *choice.looks, *mark.looks]
+        mark.digests = digests
+        mark.is_late = any(file.is_late for file in choice.used or choice.files)
+        mark.unused = [
+            (clean(file.item.name, 300), "another version or attempt counts")
+            for file in submission.files
+            if is_read(file.name) and file not in choice.files
+        ]
+        statements = [excerpt.text for excerpt in choice.result.excerpts]
+        mark.fingerprint, mark.is_published = self.fingerprints(statements)
+        return mark, choice
+
+    def _decide(self, rows: list[Adjustment], mark: Mark) -> Grade:
+        scores = mark.scores
+        if scores is None and not mark.fault and any(row.question for row in rows):
+            scores = dict.fromkeys((q.number for q in self.spec.graded), 0.0)  # marked on paper
+        return decide(rows, scores, self.spec)
+
+    def _for_the_team(self, job: Job, mark: Mark, result: Result | None) -> Feedback:
+        """Every member reads the one file, so it has no decision that is about only some."""
+
+        def decision(row: Adjustment) -> tuple:
+            return row.question, row.set, row.add, row.is_percent, row.out_of, row.reason
+
+        first, *others = (member.adjustments for member in job.members)
+        shared = [r for r in first if all(decision(r) in map(decision, rows) for rows in others)]
+        names = ", ".join(member.name for member in job.members)
+        return Feedback(self.spec, names, self._decide(shared, mark), result)
+
+    def _to_send(self, feedback: Feedback) -> Feedback:
+        if self.show_hidden != "hidden" or not feedback.result:
+            return feedback
+        return Feedback(self.spec, feedback.name, feedback.grade, without_hidden(feedback.result))
 
 
-def _concerns(result: Result) -> list[str]:
-    if not result.file:
-        return [f"Nothing to grade. {result.notes[0]}"]
-    concerns = list(result.looks)
-    if limited := [str(q.number) for q in result.questions if q.hit_limit]:
-        concerns.append(f"Hit a limit or crashed in question {', '.join(limited)}.")
-    if not any(question.started for question in result.questions):
-        concerns.append(f"No question is started in {result.file}.")
-    return concerns
+def _reply(
+    feedback: Feedback, page: bytes, choice: Choice, submission: Submission
+) -> tuple[str, bytes] | None:
+    """The feedback in answer to the graded file, or else to another that the LMS knows."""
+    main = choice.main
+    files = sorted(submission.files, key=lambda f: (f is main, f.attempt, f.upload), reverse=True)
+    for file in (file for file in files if file.reply):
+        if data := feedback.as_file(file.reply, page):
+            return clean(file.reply), data
+    return None

@@ -1,123 +1,117 @@
-"""A graded class, as grades.csv, as report.html and in the terminal."""
+"""A graded class, as report.html and in the terminal."""
 
+import base64
+import hashlib
 import statistics
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
-from svmkit.classroom.download import Download, Person
-from svmkit.classroom.gradebook import Filled
-from svmkit.classroom.marking import Mark
-from svmkit.classroom.sheets import csv_bytes
+from svmkit.classroom.graded import GradedClass, Notice
+from svmkit.classroom.mark import UNNAMED, Error
+from svmkit.classroom.roster import Student
+from svmkit.classroom.sheets import spelled
+from svmkit.course.folders import which_course
 from svmkit.model.show import count
-from svmkit.model.spec import Spec
+from svmkit.views.code import underlined
 from svmkit.views.pages import render
 
 BINS = 10
+MAX_LISTED = 30  # in the terminal, which points to the report for the rest
 
 
-@dataclass
-class Row:
-    person: Person
-    mark: Mark
-    late: bool
-
-
-@dataclass
-class GradedClass:
-    spec: Spec
-    download: Download
-    rows: list[Row]
-    moved: list[tuple[str, float, float]]  # (student, from, to) since the last run
-    gone: list[str]  # since then
-    gradebook: Filled | None
-
-    @property
-    def points(self) -> float:
-        return self.spec.points
-
-    @property
-    def scores(self) -> list[float]:
-        return [row.mark.score for row in self.rows if row.mark.score is not None]
-
-    @property
-    def ungraded(self) -> list[Row]:
-        return [row for row in self.rows if row.mark.score is None]
-
-    @property
-    def concerns(self) -> list[Row]:
-        return [row for row in self.rows if row.mark.concerns]
-
-
-def grades_csv(graded: GradedClass) -> bytes:
-    questions = [f"q{question.number}" for question in graded.spec.graded]
-    table: list[list[Any]] = [
-        ["student", "score", *questions, "name", "id", "email", "late", "status"]
-    ]
-    for row in graded.rows:
-        person, mark = row.person, row.mark
-        status = "ungraded" if mark.score is None else "look" if mark.concerns else "graded"
-        scores: list = mark.questions or [""] * len(questions)
-        details = person.name, person.id, person.email, "late" * row.late, status
-        table.append([person.label, mark.score, *scores, *details])
-    return csv_bytes(table)
-
-
-def report_html(graded: GradedClass) -> str:
-    marks = [row.mark for row in graded.rows if row.mark.score is not None]
+def report_html(graded: GradedClass) -> bytes:
+    spec = graded.assignment.spec
     bins = [0] * BINS
     for score in graded.scores:
-        bins[min(int(score * BINS / graded.points), BINS - 1)] += 1
-    questions = [
-        {
-            "question": question,
-            "mean": statistics.fmean(mark.questions[at] for mark in marks),
-            "passed": statistics.fmean(mark.questions[at] >= question.points for mark in marks),
-            "blank": sum(question.number in mark.blank for mark in marks),
-        }
-        for at, question in enumerate(graded.spec.graded if marks else [])
-    ]
-    made_by = defaultdict(list)
-    for row in graded.rows:
-        for mistake in row.mark.mistakes:
-            made_by[mistake].append(row.person)
-    mistakes = sorted(made_by.items(), key=lambda item: (-len(item[1]), item[0]))
-    median = statistics.median(graded.scores or [0])
-    return render(
+        bins[min(int(score * BINS / spec.points), BINS - 1)] += 1
+    errors = _errors(graded)
+    script = render("report.js")
+    page = render(
         "report.html",
         graded=graded,
+        spec=spec,
+        course=which_course(graded.assignment.folder),
+        median=statistics.median(graded.scores or [0]),
         bins=bins,
-        questions=questions,
-        mistakes=mistakes,
-        median=median,
+        questions=_questions(graded),
+        errors=[(e, who) for e, who in errors if e.kind != UNNAMED],
+        unnamed=[(e, who) for e, who in errors if e.kind == UNNAMED and len(who) > 1],
+        lone=[(e, who[0]) for e, who in errors if e.kind == UNNAMED and len(who) == 1],
+        script=script,
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        spelled=spelled,
+        underlined=underlined,
+    )
+    return page.encode(errors="replace")
+
+
+def _errors(graded: GradedClass) -> list[tuple[Error, list[Student]]]:
+    """The commonest first."""
+    made_by = defaultdict(list)
+    for row in graded.rows:
+        for error in row.mark.errors:
+            made_by[error].append(row.student)
+    return sorted(
+        made_by.items(), key=lambda item: (-len(item[1]), item[0].question, item[0].title)
     )
 
 
+def _questions(graded: GradedClass) -> list[dict[str, Any]]:
+    assignment = graded.assignment
+    scores = [row.mark.scores for row in graded.rows if row.mark.scores is not None]
+    blank = Counter(number for row in graded.rows for number in row.mark.blank)
+    failed = Counter(name for row in graded.rows for name in row.mark.failed)
+    return [
+        {
+            "question": question,
+            "mean": statistics.fmean(its[question.number] for its in scores),
+            "passed": statistics.fmean(its[question.number] >= question.points for its in scores),
+            "blank": blank[question.number],
+            "checks": [
+                {
+                    "check": check,
+                    "failed": failed[check.name],
+                    "rate": failed[check.name] / max(len(scores) - blank[question.number], 1),
+                    "is_waived": check.name in assignment.settings.waive,
+                }
+                for check in assignment.hidden
+                if check.question == question.number
+            ],
+        }
+        for question in (assignment.spec.graded if scores else [])
+    ]
+
+
 def summary_text(graded: GradedClass, out: Path) -> str:
-    new = sum(row.mark.is_new for row in graded.rows)
-    layout = "" if graded.download.system == "plain" else f" from {graded.download.system}"
+    spec = graded.assignment.spec
+    rows = [row for row in graded.rows if row.student.submission]
+    new = sum(row.is_new for row in rows if not row.mark.fault)
+    unchanged = sum(not row.is_new for row in rows)
+    source = f" from {graded.system}" if graded.system else ""
     lines = [
-        f"{graded.spec.name} (version {graded.spec.version}): {count(len(graded.rows), 'student')}"
-        f"{layout}; {new - len(graded.ungraded)} graded now, {len(graded.rows) - new} unchanged."
+        which_course(graded.assignment.folder),
+        f"{spec.name} (version {spec.version}): {count(len(rows), 'student')}{source}; "
+        f"{new} graded now, {unchanged} unchanged.",
     ]
     if graded.scores:
-        lines.append(f"Median {statistics.median(graded.scores):g} of {graded.points:g}.")
-    book = graded.gradebook or Filled(b"", "")
-    for title, items in {
-        "Score moved": [f"{who}: {old:g} -> {now:g}" for who, old, now in graded.moved],
-        "Need a look": [f"{r.person.label}: {' '.join(r.mark.concerns)}" for r in graded.concerns],
-        "Files not used": [f"{name}: {why}" for name, why in graded.download.unused],
-        "No longer in the download": graded.gone,
-        "Already had a grade in the gradebook": book.conflicts,
-        "No submission": book.absent,
-        "Not found in the gradebook, or found twice; enter these by hand": book.unmatched,
-        "UNGRADED, through no fault of theirs": [row.person.label for row in graded.ungraded],
-    }.items():
-        if items:
-            lines += [f"\n{title} ({len(items)}):", *(f"  {' '.join(i.split())}" for i in items)]
-    lines += ["", f"Report:    {out / 'report.html'}", f"Grades:    {out / 'grades.csv'}"]
-    lines.append(f"Feedback:  {out / 'students'}")
-    if graded.gradebook:
-        lines += [f"To import: {out / book.name}", *(f"           {n}" for n in book.notes)]
+        lines.append(f"Median {statistics.median(graded.scores):g} of {spec.points:g}.")
+    # The end of the output is what stays on the screen.
+    for notice in sorted(graded.notices, key=lambda notice: notice.is_urgent):
+        lines += _notice_lines(notice)
+    lines.append("")
+    for what, name, notes in graded.outputs:
+        first, *others = [str(out / name), *notes] if name else notes
+        lines += [f"{what + ':':<11}{first}", *(f"{'':<11}{note}" for note in others)]
     return "\n".join(lines)
+
+
+def _notice_lines(notice: Notice) -> list[str]:
+    lines = ["", f"{notice.title} ({len(notice.items)}):"]
+    for students, text in notice.items[:MAX_LISTED]:
+        names = [student.title for student in students[:MAX_LISTED]]
+        names += [f"and {len(students) - MAX_LISTED} more"] if len(students) > MAX_LISTED else []
+        lines.append("  " + ": ".join(filter(None, ["; ".join(names), " ".join(text.split())])))
+    if len(notice.items) > MAX_LISTED:
+        lines.append(f"  and {len(notice.items) - MAX_LISTED} more, in the report")
+    return lines + ([f"  > {notice.advice}"] if notice.advice else [])

@@ -1,94 +1,151 @@
 """`svmkit grade-class`."""
 
 import functools
-from dataclasses import replace
+import io
+import zipfile
+from collections import defaultdict
 from pathlib import Path
 
-from svmkit.classroom.download import Person, recognise
-from svmkit.classroom.folder import OutFolder
-from svmkit.classroom.gradebook import Gradebook, new_gradebook
-from svmkit.classroom.listing import list_items
-from svmkit.classroom.marking import Marker
-from svmkit.classroom.report import GradedClass, Row, grades_csv, report_html
-from svmkit.course.folders import is_bundled
+from svmkit.classroom import notices
+from svmkit.classroom.export import fill, grades_csv, new_file
+from svmkit.classroom.feedback import add_to_zip
+from svmkit.classroom.folder import SHEETS, OutFolder
+from svmkit.classroom.graded import GradedClass, Notice, Row, flag_copies, settle_looks
+from svmkit.classroom.intake import Intake, Options
+from svmkit.classroom.marking import Job, Marker, Member
+from svmkit.classroom.memory import Record
+from svmkit.classroom.report import report_html
+from svmkit.classroom.roster import Student
 from svmkit.grading.parallel import cores, spread
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
-from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox
 from svmkit.views.progress import progress
 
 
-def grade_class(
-    folder: Path,
-    submissions: Path,
-    out_path: Path,
-    modes: list[str],
-    gradebook_path: Path | None = None,
-    column: str | None = None,
-) -> GradedClass:
-    name, out = folder.name, OutFolder(out_path, folder.name, is_bundled(folder))
-    if out.path == submissions.resolve():
+def grade_class(folder: Path, options: Options, modes: list[str]) -> GradedClass:
+    out = OutFolder(options.out)
+    if out.path == options.submissions.resolve():
         raise CourseError("--out must not be the folder of submissions itself.")
-    with Sandbox(modes) as sandbox:  # all that can be refused is, before any grading
-        gradebook = Gradebook(gradebook_path, name, column) if gradebook_path else None
-        skip = [out.path, *filter(None, [gradebook_path])]
-        download = recognise(list_items(submissions, skip), name)
-        people = [person for s in download.submissions.values() for person in s.people]
-        if gradebook and set(gradebook.match(people, download.system)) == {None}:
-            raise CourseError(f"None of the students in {submissions} is in {gradebook_path}.")
-        spec = open_key(folder).spec
-        sandbox.prove()
-    with out.claim() as before:
-        gone = sorted(before.keys() - set(map(_key, people)))
-        if 2 * len(gone) > len(before):
-            raise CourseError(
-                f"{out.path} holds the results of {len(gone)} students who are not in "
-                f"{submissions}. Add the new work to the full download, or choose another --out."
-            )
-        jobs = download.submissions.values()
-        marks = spread(
-            functools.partial(Marker, folder, out, [sandbox.mode]), jobs, min(cores(), len(jobs))
-        )
-        rows = [
-            Row(
-                person,
-                replace(mark, is_new=mark.is_new or bool(before) and _key(person) not in before),
-                submission.late,
-            )
-            for submission, mark in progress(marks, len(jobs), "Grading")
-            for person in submission.people
-        ]
-        rows.sort(key=lambda row: row.person.label.casefold())
-        now = {_key(row.person): row.mark.score for row in rows if row.mark.score is not None}
-        moved = [
-            (row.person.label, before[key], now[key])
-            for row in rows
-            if (key := _key(row.person)) in now and before.get(key, now[key]) != now[key]
-        ]
-        graded = GradedClass(spec, download, rows, moved, gone, None)
-        scores = [(row.person, row.mark.score) for row in rows]
-        if gradebook:
-            graded.gradebook = gradebook.fill(scores, graded.points, download.system)
-        else:
-            graded.gradebook = new_gradebook(scores, name, graded.points, download.system)
-        _write(graded, out)
-        out.keep_scores({key: before[key] for key in before.keys() - gone} | now)
+    with out.claim():
+        with Sandbox(modes) as sandbox:  # all that can be refused is, before any grading
+            intake = Intake(open_key(folder).assignment, options, out)
+            sandbox.prove()
+        out.prepare()
+        intake.record_edits()
+        rows, replies = _grade(intake, [sandbox.mode])
+        graded = GradedClass(intake.assignment, intake.system.name, rows)
+        flag_copies(graded)
+        for row in rows:
+            settle_looks(row)
+        _write(graded, intake, replies)
     return graded
 
 
-def _key(person: Person) -> str:
-    return person.id or person.email or person.label
+def _jobs(intake: Intake) -> dict[Job, list[Student]]:
+    """One for each submission, and for each student without one whom the staff have decided on."""
+    teams = defaultdict(list)
+    for student in intake.students:
+        if student.submission or intake.adjustments[student]:
+            teams[student.submission or student].append(student)
+    return {
+        Job(
+            team[0].submission, [Member(s.label, s.title, intake.adjustments[s]) for s in team]
+        ): team
+        for team in teams.values()
+    }
 
 
-def _write(graded: GradedClass, out: OutFolder) -> None:
-    write_whole(out.path / "grades.csv", grades_csv(graded))
-    write_whole(out.path / "report.html", report_html(graded))
-    (out.path / "import.csv").unlink(missing_ok=True)
-    if (filled := out.path / "gradebook.csv").exists():  # its grades may be out of date
-        filled.replace(out.state / "previous-gradebook.csv")
-    if graded.gradebook:
-        write_whole(out.path / graded.gradebook.name, graded.gradebook.data)
-    out.keep_only(
-        {row.person.label for row in graded.rows}, {row.mark.digest for row in graded.rows}
+def _grade(intake: Intake, modes: list[str]) -> tuple[list[Row], bytes | None]:
+    """Grade, and write each student's files. Returns the rows, and feedback.zip if there is one."""
+    out, jobs = intake.out, _jobs(intake)
+    with_comments = intake.system.takes_comments or bool(
+        intake.gradebook and intake.gradebook.column.comment is not None
     )
+    marker = functools.partial(
+        Marker, intake.assignment.folder, modes, out.saved, out.staging, with_comments
+    )
+    saved = {path.stem for path in out.saved.glob("*.json")}
+    rows, replies = [], io.BytesIO()
+    with zipfile.ZipFile(replies, "w") as archive:
+        done = spread(marker, jobs, min(cores(), len(jobs)))
+        for job, marked in progress(done, len(jobs), "Grading"):
+            for name, data in marked.files.items():
+                out.write(name, data)
+            if marked.reply:
+                add_to_zip(archive, *marked.reply)
+            members = zip(jobs[job], marked.grades, marked.comments, strict=True)
+            for student, grade, comment in members:
+                record = intake.records.get(student) or Record("", "", student.person)
+                row = Row(student, record, intake.adjustments[student], marked.mark, grade, comment)
+                row.has_reply = bool(marked.reply) and not student.is_guest
+                row.is_new = _is_new(row, saved, is_first_run=not intake.records)
+                rows.append(row)
+        has_replies = bool(archive.infolist())
+    rows.sort(key=lambda row: row.student.label.casefold())
+    return rows, replies.getvalue() if has_replies else None
+
+
+def _is_new(row: Row, saved: set[str], is_first_run: bool) -> bool:
+    """Work is unchanged if an earlier run graded it, and not just the same file of another's."""
+    digests = row.mark.digests
+    was_graded = bool(digests) and saved.issuperset(digests)
+    return not (was_graded and (is_first_run or row.record.digest == digests[0]))
+
+
+def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
+    out, book, system = intake.out, intake.gradebook, intake.system
+    for name in (name for name in SHEETS if out.read(name) != intake.sheets[name]):
+        raise CourseError(f"{out.path / name} was changed during this run. Run it again.")
+    export = fill(graded, book, system) if book else new_file(graded, system)
+    found = [
+        *notices.looks(graded),
+        notices.placing(graded, has_gradebook=bool(book)),
+        *(export.notices if export else []),
+        *intake.notices,
+        *notices.decisions(graded),
+        *notices.changes(graded, intake.roster, intake.gone),
+    ]
+    _remember(graded, intake)  # first, so that a score that gets out is known as svmkit's
+
+    graded.outputs = [("Report", "report.html", []), ("Grades", "grades.csv", [])]
+    out.write("grades.csv", grades_csv(graded))
+    graded.outputs += [("Decisions", "adjustments.csv", []), ("Feedback", "students", [])]
+    if export:
+        out.write(export.name, export.data)
+        graded.outputs.append(("To import", export.name, export.notes))
+    elif system.name:
+        graded.outputs.append(("To import", "", [system.advice(intake.roster.download)]))
+    if replies:
+        out.write("feedback.zip", replies)
+        graded.outputs.append(("To return", "feedback.zip", [system.upload]))
+    if system.upload:
+        rest = [row for row in graded.rows if not (row.has_reply or row.grade.total is None)]
+        advice = "The LMS has no file of theirs to answer. Send their feedback.html by hand."
+        found.append(Notice("Not in feedback.zip", [([row.student], "") for row in rest], advice))
+    out.retire([*SHEETS, "feedback.zip"])
+    out.make_way("report.html")
+    if out.kept_in:
+        title = f"Moved to {out.kept_in.relative_to(out.path)}, as svmkit did not write them so"
+        found.append(Notice.of(title, sorted(out.kept)))
+    graded.notices = [notice for notice in found if notice.items]
+    out.write("report.html", report_html(graded))
+    out.finish({digest for row in graded.rows for digest in row.mark.digests})
+
+
+def _remember(graded: GradedClass, intake: Intake) -> None:
+    memory = intake.memory
+    current = {id(row.record) for row in graded.rows}
+    others = [record for record in memory.records if id(record) not in current]
+    for record in others:  # they may be back, and their scores may be in the LMS
+        record.has_work, record.total = False, None
+    for row in graded.rows:
+        record, student = row.record, row.student
+        record.key, record.label, record.person = student.key, student.label, student.person
+        record.total, record.has_work = row.grade.score, bool(student.submission)
+        record.digest = row.mark.digests[0] if row.mark.digests else ""
+        record.note(row.grade.total, intake.spec.points)
+    memory.records = [row.record for row in graded.rows] + others
+    if intake.gradebook:
+        memory.column, memory.out_of = intake.gradebook.header, intake.gradebook.out_of
+    memory.save(intake.out.path)

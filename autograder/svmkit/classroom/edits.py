@@ -1,0 +1,249 @@
+"""Scores that the staff changed in a file of svmkit's or in the LMS, as new adjustments."""
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.decisions import set_row, set_value
+from svmkit.classroom.gradebook import Gradebook, names, stated_maximum
+from svmkit.classroom.lms import layouts
+from svmkit.classroom.memory import Memory, Record, same_score
+from svmkit.classroom.people import Person, called, in_order, plain_id
+from svmkit.classroom.roster import Roster, Student
+from svmkit.classroom.sheets import Value, number, readings, spelled
+from svmkit.classroom.table import tables
+from svmkit.model.errors import CourseError
+from svmkit.model.show import clean
+from svmkit.model.spec import Spec
+
+REASON = "Changed by the staff"
+
+
+@dataclass
+class Cell:
+    row: object  # the same for the same row in any version of the file
+    where: str
+    student: Student | None
+    question: int | None
+    value: Value  # "" if it is empty, and None if the LMS's "needs grading" is in it
+    out_of: float | None = None
+    before: Value = None  # what svmkit had written there
+
+    def is_like(self, other: "Cell") -> bool:
+        return same_score(self.value, self.out_of, other.value, other.out_of)
+
+
+@dataclass
+class Found:
+    rows: list[Adjustment] = field(default_factory=list)
+    doubtful: list[Cell] = field(default_factory=list)  # edits, or signs of an older file
+    nobodys: list[Cell] = field(default_factory=list)
+
+
+@dataclass
+class Finder:
+    spec: Spec
+    roster: Roster
+    memory: Memory
+    records: Mapping[Student, Record]
+    gradebook: Gradebook | None  # this run's export
+
+    def in_file(
+        self, name: str, data: bytes, copies: list[bytes], rows: Mapping[Student, list[Adjustment]]
+    ) -> Found:
+        """Compare a file with the `copies` of what svmkit wrote, or else with the last scores."""
+        written = defaultdict(list)
+        for copy in copies:
+            with contextlib.suppress(CourseError):
+                for cell in self._cells(name, copy):
+                    written[cell.row, cell.question].append(cell)
+        found, edits = Found(), []
+        for cell in self._cells(name, data):
+            earlier = written[cell.row, cell.question]
+            cell.before = earlier[-1].value if earlier else None
+            if any(map(cell.is_like, earlier)) if earlier else self._is_accounted_for(cell):
+                continue
+            if cell.student is None:
+                found.nobodys.append(cell)
+            elif not self._is_decided(cell, rows[cell.student]):
+                edits.append(cell)
+        older = [cell for cell in edits if self._is_older(cell)]
+        if len(older) > 1:
+            found.doubtful = older
+            doubted = {cell.student for cell in older}
+            edits = [cell for cell in edits if cell.student not in doubted]
+        by_student = defaultdict(list)
+        for cell in edits:
+            by_student[cell.student].append(cell)
+        for student, cells in by_student.items():
+            assert student
+            found.rows += [self._row(c, student, rows[student]) for c in _without_sum(cells)]
+        return found
+
+    def in_lms(self, rows: Mapping[Student, list[Adjustment]]) -> list[Adjustment]:
+        """Grades that stand in the export where svmkit's were entered."""
+        book = self.gradebook
+        if book is None:
+            return []
+        cells = [
+            (Cell(student.row, "", student, None, book.value(student.row), book.out_of), record)
+            for student, record in self.records.items()
+            if student.row is not None and student.submission and record.given
+        ]
+        cells = [
+            (c, record) for c, record in cells if isinstance(c.value, float) or c.value == "EX"
+        ]
+        others = [(c, record) for c, record in cells if not record.was_given(c.value, c.out_of)]
+        # After import.csv, or scores entered by hand, it is svmkit's column if most are svmkit's.
+        is_ours = self.memory.column in ("", book.header) and 2 * len(others) <= len(cells)
+        found = []
+        for cell, record in others:
+            assert cell.student
+            theirs = rows[cell.student]
+            is_overruled = set_row(theirs, None) and not self._was_exported(theirs, record)
+            is_news = not (is_overruled or self._is_decided(cell, theirs))
+            if is_news and (is_ours or record.column == book.header):
+                found.append(self._row(cell, cell.student, theirs))
+        return found
+
+    def _is_accounted_for(self, cell: Cell) -> bool:
+        """For a cell of which there is no copy: it holds svmkit's score, or the export's."""
+        record = self.records.get(cell.student) if cell.student else None
+        if cell.question or cell.value is None:
+            return True
+        if self.gradebook and cell.student and cell.student.row is not None:
+            exported = self.gradebook.value(cell.student.row)
+            is_passed_on = same_score(cell.value, cell.out_of, exported, self.gradebook.out_of)
+            if is_passed_on and exported is not None:
+                return True
+        if record is None:
+            return cell.value == ""
+        is_last = same_score(cell.value, None, record.total, None)
+        return is_last or record.was_given(cell.value, cell.out_of)
+
+    def _points(self, question: int | None) -> float:
+        return next((q.points for q in self.spec.graded if q.number == question), self.spec.points)
+
+    def _is_decided(self, cell: Cell, rows: list[Adjustment]) -> bool:
+        row, points = set_row(rows, cell.question), self._points(cell.question)
+        return row is not None and same_score(
+            cell.value, cell.out_of, set_value(row, points), points
+        )
+
+    def _was_given(self, cell: Cell) -> bool:
+        record = self.records.get(cell.student) if cell.student else None
+        return record is not None and record.was_given(cell.value, cell.out_of)
+
+    def _is_older(self, cell: Cell) -> bool:
+        return not cell.question and (cell.value in ("", None) or self._was_given(cell))
+
+    def _was_exported(self, rows: list[Adjustment], record: Record | None) -> bool:
+        """Whether the total that is set was in the last run's files."""
+        row = set_row(rows, None)
+        if row is None or record is None:
+            return False
+        return same_score(record.total, None, set_value(row, self.spec.points), None)
+
+    def _row(self, cell: Cell, student: Student, rows: list[Adjustment]) -> Adjustment:
+        handle, value = self.roster.handle(student), "" if cell.value is None else cell.value
+        if cell.question and not isinstance(value, float) or isinstance(value, float) and value < 0:
+            raise CourseError(clean(f"{cell.where}: {spelled(value)!r} is not a number of points."))
+        has_add = any(row.question == cell.question and row.add is not None for row in rows)
+        if (
+            cell.question
+            and has_add
+            and isinstance(value, float)
+            and isinstance(cell.before, float)
+        ):
+            return Adjustment(
+                handle, cell.question, add=round(value - cell.before, 2), reason=REASON
+            )
+        old = set_row(rows, cell.question)
+        is_later = cell.question or self._was_exported(rows, self.records.get(student))
+        if student in self.records and not cell.question:
+            self.records[student].note(value, cell.out_of or self.spec.points)
+        return Adjustment(
+            handle,
+            cell.question,
+            value,
+            reason=REASON,
+            out_of=cell.out_of if isinstance(value, float) else None,
+            replaces=old.set if old and is_later else None,
+        )
+
+    def _cells(self, name: str, data: bytes) -> list[Cell]:
+        return self._grades_cells(data) if name == "grades.csv" else self._book_cells(name, data)
+
+    def _grades_cells(self, data: bytes) -> list[Cell]:
+        sheets = [sheet for sheets in readings("grades.csv", data) for sheet in sheets]
+        table = next(iter(tables(sheets, ["student", "score"])), None)
+        if table is None or not {"student", "score"} <= set(table.titles):
+            raise CourseError("grades.csv has lost its columns student and score.")
+        table.refuse_broken_rows()
+        columns = {None: table.find("score")} | {
+            question.number: table.find(f"q{question.number}") for question in self.spec.graded
+        }
+        by_label = {plain_id(record.label): student for student, record in self.records.items()}
+        cells = []
+        for row in table.rows:
+            label, id, email = (table.cell(row, table.find(t)) for t in ("student", "id", "email"))
+            student = by_label.get(plain_id(label))
+            student = student or self.roster.same(called(label), id or email or label)
+            for question, at in columns.items():
+                text = table.cell(row, at)
+                value = text if number(text) is None else number(text)
+                if at is not None:
+                    cells.append(Cell(plain_id(label), table.where(row), student, question, value))
+        return cells
+
+    def _book_cells(self, name: str, data: bytes) -> list[Cell]:
+        """The cells of svmkit's column, which the staff may have moved or renamed."""
+        best: tuple[tuple[bool, int, bool], list[Cell]] = (False, 0, False), []
+        for table, layout in layouts(name, data):
+            students = {row: self.roster.same(person) for row, person in layout.people.items()}
+            books = [Gradebook(table, layout, column) for column in layout.columns]
+            for book in [b for b in books if b.header == self.memory.column] or books:
+                book.out_of = self.memory.out_of if name != "import.csv" else None
+                with contextlib.suppress(CourseError):
+                    book.out_of = book.out_of or stated_maximum(book)
+                cells = [_book_cell(book, row, student) for row, student in students.items()]
+                given = sum(map(self._was_given, cells))
+                is_named = names(book.column.title, self.spec.name) or book.column.is_the_one
+                rank = book.header == self.memory.column, given, is_named
+                best = max(best, (rank, cells), key=lambda pair: pair[0])
+        if not best[1]:
+            raise CourseError(f"{name} has no column with the scores of {self.spec.name}.")
+        return best[1]
+
+
+def _book_cell(book: Gradebook, row: int, student: Student | None) -> Cell:
+    value = book.value(row)
+    if re.fullmatch("-*", book.table.cell(row, book.column.at)):
+        value = ""
+    return Cell(
+        _identity(book.layout.people[row]), book.table.where(row), student, None, value, book.out_of
+    )
+
+
+def _identity(person: Person) -> object:
+    return plain_id(person.id or person.email) or in_order(person.name)
+
+
+def _without_sum(cells: list[Cell]) -> list[Cell]:
+    """One student's edits, without that of the total if it only follows those of the questions."""
+
+    def step(cell: Cell) -> float | None:
+        if isinstance(cell.value, float) and isinstance(cell.before, float):
+            return cell.value - cell.before
+        return None
+
+    questions = [cell for cell in cells if cell.question]
+    moved = sum((step(cell) or 0.0 for cell in questions), 0.0)
+    return [
+        cell
+        for cell in cells
+        if cell.question or not (questions and same_score(step(cell), None, moved, None))
+    ]

@@ -1,0 +1,108 @@
+"""A graded class."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.decisions import Grade, settles
+from svmkit.classroom.mark import Mark
+from svmkit.classroom.memory import Record
+from svmkit.classroom.roster import Student
+from svmkit.course.assignment import Assignment
+
+PUBLISHED = "The code is the published solution, but for names and comments."
+
+
+@dataclass(eq=False)
+class Row:
+    student: Student
+    record: Record  # as the last run left it
+    adjustments: list[Adjustment]
+    mark: Mark
+    grade: Grade
+    comment: str = ""
+    has_reply: bool = False  # in feedback.zip
+    is_new: bool = True
+    copy: str = ""  # the look that says whose code it shares
+
+    @property
+    def all_looks(self) -> list[str]:
+        return self.mark.looks + ([self.copy] if self.copy else [])
+
+    @property
+    def looks(self) -> list[str]:
+        """Those that the staff have not settled."""
+        return [look for look in self.all_looks if look not in self.record.settled]
+
+    @property
+    def is_ungraded(self) -> bool:
+        return self.student.submission is not None and self.grade.total is None
+
+    @property
+    def status(self) -> str:
+        return "ungraded" if self.grade.total is None else "look" if self.looks else "graded"
+
+
+@dataclass
+class Notice:
+    """A list for the terminal and the report."""
+
+    title: str
+    items: list[tuple[list[Student], str]]  # about whom, and what
+    advice: str = ""
+    is_urgent: bool = False
+
+    @classmethod
+    def of(cls, title: str, texts: Iterable[str]) -> "Notice":
+        """One whose items lead to no student's page."""
+        return cls(title, [([], text) for text in texts])
+
+
+@dataclass
+class GradedClass:
+    assignment: Assignment
+    system: str
+    rows: list[Row]
+    notices: list[Notice] = field(default_factory=list)
+    outputs: list[tuple[str, str, list[str]]] = field(default_factory=list)  # what, file, notes
+
+    @property
+    def scores(self) -> list[float]:
+        return [row.grade.score for row in self.rows if isinstance(row.grade.score, float)]
+
+    @property
+    def ungraded(self) -> list[Row]:
+        return [row for row in self.rows if row.is_ungraded]
+
+    @property
+    def copies(self) -> list[list[Row]]:
+        """Those who handed in the same code. A team that handed it in once has not copied it."""
+        groups = defaultdict(list)
+        for row in (row for row in self.rows if row.mark.fingerprint):
+            groups[PUBLISHED if row.mark.is_published else row.mark.fingerprint].append(row)
+        return [
+            rows
+            for key, rows in groups.items()
+            if key == PUBLISHED or len({row.student.submission for row in rows}) > 1
+        ]
+
+
+def flag_copies(graded: GradedClass) -> None:
+    for rows in graded.copies:
+        text = f"{len(rows)} students have the same code, but for names and comments."
+        for row in rows:
+            row.copy = PUBLISHED if row.mark.is_published else text
+
+
+def settle_looks(row: Row) -> None:
+    """A new row of the staff's settles the looks that they have seen, and none that come later."""
+    record = row.record
+    settling = [adjustment for adjustment in row.adjustments if settles(adjustment)]
+    if not settling:
+        record.settled = []
+    elif len(settling) > record.settling:
+        is_unseen = not record.digest  # there was no earlier run, or it is forgotten
+        follows_from_it = any(adjustment.file for adjustment in settling)
+        record.settled = record.looks + (row.all_looks if is_unseen or follows_from_it else [])
+    record.settling, record.looks = len(settling), row.all_looks

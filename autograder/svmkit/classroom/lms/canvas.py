@@ -1,0 +1,160 @@
+"""Canvas. Its download is flat: name[_LATE]_userid_attachmentid_filename."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from svmkit.classroom.download import Download, File, Submission
+from svmkit.classroom.layout import Column, Layout, other_columns, points_rows, read_people
+from svmkit.classroom.listing import Item
+from svmkit.classroom.lms.system import Context, Entry, System
+from svmkit.classroom.people import NUMBER, Directory, Person, names_agree
+from svmkit.classroom.sheets import Value
+from svmkit.classroom.table import Table
+
+USER, ANONYMOUS = "canvas", "anonymous"
+
+_FILE = r"(?:(?P<upload>\d{1,20})_(?P<file>.+)|(?:text|link)\.html)"
+_NAMED = re.compile(rf"(?P<late>(?i:late)_)?(?P<id>\d+)_{_FILE}")
+_ANONYMOUS = re.compile(rf"(?P<late>(?i:late)_)?anon_(?P<id>[^\W_]{{5}})_{_FILE}")
+_REPEAT = re.compile(r"-\d+(?=\.py$)")  # what Canvas adds to a name that it has seen before
+_ASSIGNMENT = re.compile(r"(.*?) *\(\d+\)")
+_TOTAL = re.compile(r"\b((current|final) (score|points|grade)|override (score|grade|status))\b")
+
+
+@dataclass
+class _Name:
+    """One way to read the name of a file."""
+
+    who: str
+    kind: str
+    id: str
+    is_late: bool
+    upload: int  # 0 for a text entry or a link
+    file: str
+
+    @classmethod
+    def of(cls, who: str, kind: str, match: re.Match[str]) -> "_Name":
+        file = match["file"] or match[0].rpartition("_")[2]
+        return cls(who, kind, match["id"], bool(match["late"]), int(match["upload"] or 0), file)
+
+    @property
+    def reply(self) -> str:
+        """Canvas reads only the two numbers, and skips a name whose last part starts with link."""
+        start = "anon" if self.kind == ANONYMOUS else "feedback"
+        file = re.sub(r"(^|_)link", r"\1Link", self.file)
+        return f"{start}_{self.id}_{self.upload}_{file}" if self.upload else ""
+
+
+def _readings(name: str) -> list[_Name]:
+    """There are several if a team's name ends in a number, or the file's starts with one."""
+    if "/" in name:
+        return []
+    if match := _ANONYMOUS.fullmatch(name):
+        return [_Name.of("", ANONYMOUS, match)]
+    found = []
+    for start in [0, *(underscore.end() for underscore in re.finditer("_", name))]:
+        if match := _NAMED.fullmatch(name, start):
+            found.append(_Name.of(name[:start].rstrip("_"), USER, match))
+        if found and (not match or match["late"]):
+            break
+    return found
+
+
+def _best(readings: list[_Name], known: Directory, starts: Counter[str]) -> _Name:
+    def rank(name: _Name) -> tuple[bool, ...]:
+        people = known.having(USER, name.id)
+        fits = any(names_agree(name.who, n) for p in people for n in (p.name, *p.teams))
+        is_cut_short = starts[name.who] > 1 or name.who in ("", "team", "group")
+        return fits, bool(people), not is_cut_short
+
+    return max(readings, key=rank)
+
+
+def _restore_modules(files: list[File]) -> None:
+    """Give the newest of tools.py, tools-1.py, ... the name by which it is imported."""
+    versions = defaultdict(list)
+    for file in sorted(files, key=lambda file: file.upload):
+        versions[_REPEAT.sub("", file.name)].append(file)
+    for name, (*older, newest) in versions.items():
+        newest.name = name
+        for file in (file for file in older if file.name == name):
+            stem, dot, suffix = name.rpartition(".")
+            file.name = f"{stem} (upload {file.upload}){dot}{suffix}"
+
+
+class Canvas(System):
+    name = "Canvas"
+    gradebook = "Canvas's gradebook"
+    upload = "On the assignment's page, choose Re-Upload Submissions."
+
+    def owns(self, tops: Collection[str], context: Context) -> bool:
+        names = [readings[0] for readings in map(_readings, tops) if readings]
+        # Not so in a_2027_05_hw.py and b_2027_05_hw.py, where two people share the numbers.
+        are_ids = len({(n.id, n.upload, n.who) for n in names}) == len(
+            {(n.id, n.upload) for n in names}
+        )
+        return bool(names) and 2 * len(names) >= len(tops) and are_ids
+
+    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+        readings = {item: _readings(item.name) for item in items}
+        unclear = {(names[0].who, names[0].id) for names in readings.values() if len(names) > 1}
+        starts = Counter(who for who, _ in unclear)
+        for item in (item for item in items if readings[item]):
+            name = _best(readings[item], context.known, starts)
+            person = Person(name.who or name.id, {name.kind: name.id}, is_loose=True)
+            file = File(item, name.file, upload=name.upload, is_late=name.is_late, reply=name.reply)
+            download.add(Submission(name.id, [person], team=name.who), file)
+        for submission in download.submissions.values():
+            _restore_modules(submission.files)
+            self._doubt_a_team(submission, context.known)
+        return [item for item in items if not readings[item]]
+
+    def _doubt_a_team(self, submission: Submission, known: Directory) -> None:
+        """A team's work comes under the team's name and one member's ID."""
+        for person in known.having(USER, submission.key):
+            name = submission.team
+            if name and person.name and not (names_agree(name, person.name) or known.teams(name)):
+                submission.doubts.append(
+                    f"It is this student's by its ID, but is named {name!r}. If that is a team, "
+                    "pass the groups' CSV with --roster, so that every member gets the grade."
+                )
+
+    def layout(self, table: Table) -> Layout | None:
+        if "canvas user id" in table.titles:  # the export of a group set
+            own = {USER: table.find("canvas user id"), NUMBER: table.find("user id")}
+            return Layout(read_people(table, own), [])
+        if "id" not in table.titles:
+            return None
+        points = points_rows(table)
+        is_export = table.find("sis user id", "sis login id") is not None
+        has_ids = any(_ASSIGNMENT.fullmatch(title.strip()) for title in table.header)
+        is_trimmed = "student" in table.titles and (points or has_ids or "section" in table.titles)
+        if not (is_export or is_trimmed):
+            return None
+        people = read_people(table, {USER: table.find("id")})
+        columns = []
+        for at in (at for at in other_columns(table) if not _TOTAL.search(table.titles[at])):
+            match = _ASSIGNMENT.fullmatch(table.header[at].strip())
+            title = match[1] if match else table.header[at]
+            out_of = [table.cell(row, at) for row in points]
+            columns.append(Column(at, title, out_of, needs_out_of=is_export and bool(match)))
+        return Layout({row: p for row, p in people.items() if row not in points}, columns)
+
+    def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
+        rows: list[list[Value]] = [
+            [entry.person.name, entry.person.ids[USER], "", "", "", entry.score]
+            for entry in entries
+            if USER in entry.person.ids
+        ]
+        header: list[Value] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
+        return [header, ["Points Possible", "", "", "", "", points], *rows] if rows else []
+
+    def advice(self, download: Download) -> str:
+        if any(ANONYMOUS in s.people[0].ids for s in download.submissions.values()):
+            return (
+                "The download is anonymous, and Canvas imports no grades until they are posted. "
+                "Enter them in SpeedGrader, or post, download again, and grade into a new --out."
+            )
+        return super().advice(download)

@@ -1,0 +1,64 @@
+"""Gradescope. Its export has submission_<id>/, and says whose each is in a YAML file."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from svmkit.classroom.download import Download, File, Submission
+from svmkit.classroom.layout import Column, Layout, read_people
+from svmkit.classroom.listing import Item
+from svmkit.classroom.lms.system import Context, System
+from svmkit.classroom.people import EMAIL, NUMBER, Person, called
+from svmkit.classroom.table import Table
+from svmkit.model.errors import CourseError
+from svmkit.model.show import clean
+
+_NAME = re.compile(r"(?P<id>submission_\d+)/(?P<file>.*)")
+_METADATA = "submission_metadata.yml"
+
+
+def _person(fields: dict[str, str]) -> Person:
+    name, sid, email = (fields.get(f":{part}", "") for part in ("name", "sid", "email"))
+    sid = "" if sid in ("~", "null") else sid
+    return Person(name, {NUMBER: sid, EMAIL: email})
+
+
+def _submitters(item: Item) -> dict[str, list[Person]]:
+    import yaml
+
+    with item.open() as stream:
+        text = re.sub(rb"(?m)^\.\.\.\s*$", b"", stream.read())  # Gradescope leaves these in
+    try:
+        entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))  # text only
+        return {key: list(map(_person, entry[":submitters"])) for key, entry in entries.items()}
+    except (yaml.YAMLError, AttributeError, LookupError, TypeError) as error:
+        raise CourseError(f"{_METADATA} is not as Gradescope writes it: {error}") from None
+
+
+class Gradescope(System):
+    name = "Gradescope"
+    gradebook = "your LMS's gradebook"
+
+    def owns(self, tops: Collection[str], context: Context) -> bool:
+        return 2 * sum(bool(_NAME.fullmatch(top)) for top in tops) >= max(len(tops), 1)
+
+    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+        submitters = next((_submitters(item) for item in items if item.name == _METADATA), {})
+        matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
+        for item, match in matches.items():
+            people = submitters.get(match["id"]) or [called(match["id"])]
+            download.add(Submission(match["id"], people), File(item, match["file"]))
+        for key in sorted(submitters.keys() - download.submissions.keys()):
+            download.unused.append((clean(key), f"named in {_METADATA}, but not in the download"))
+        return [item for item in items if item not in matches and item.name != _METADATA]
+
+    def layout(self, table: Table) -> Layout | None:
+        """The grades of one assignment, or of a course."""
+        columns = []
+        for at, title in enumerate(table.titles):
+            is_the_one = title == "total score"
+            maximum = table.find("max points" if is_the_one else f"{title} max points")
+            if title and maximum is not None:
+                out_of = table.values(maximum)
+                columns.append(Column(at, table.header[at], out_of, True, is_the_one=is_the_one))
+        people = read_people(table) if columns else {}
+        return Layout(people, columns) if people else None

@@ -1,0 +1,65 @@
+"""What there is to know of a system. Nothing outside its module asks which one it is."""
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from svmkit.classroom.download import Download
+from svmkit.classroom.layout import Layout
+from svmkit.classroom.listing import Item
+from svmkit.classroom.people import Directory, Person
+from svmkit.classroom.sheets import Value
+from svmkit.classroom.table import Table
+
+
+@dataclass
+class Context:
+    """What helps to read a download's names."""
+
+    assignment: str
+    known: Directory  # the people of the gradebook and the roster
+
+
+@dataclass
+class Entry:
+    """One student's row of a new file to import."""
+
+    person: Person
+    score: Value
+    comment: str
+
+
+class System:
+    name = ""
+    gradebook = "the gradebook"  # what to export and pass as --gradebook
+    upload = ""  # where feedback.zip goes
+    takes_comments = False
+    roster_file = ""  # one that is used if it lies in the download
+
+    def owns(self, tops: Collection[str], context: Context) -> bool:
+        """Whether a download with these files and folders at its top is this system's."""
+        raise NotImplementedError
+
+    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+        """Add to `download`, and return the items whose names are not this system's."""
+        raise NotImplementedError
+
+    def layout(self, table: Table) -> Layout | None:
+        """The shape of `table`, if it is this system's gradebook or roster."""
+        return None
+
+    def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
+        """A file that makes a new column. Nothing, if only the system's own export is safe."""
+        return []
+
+    def advice(self, download: Download) -> str:
+        """How to get the grades in, when no gradebook was given or none of its rows fits."""
+        return f"Export {self.gradebook} for this assignment, and pass it with --gradebook."
+
+
+def shared_prefix(names: Collection[str], separator: str, is_known: Callable[[str], bool]) -> str:
+    """The start of all `names`, cut where most of the rests are known, or else at its longest."""
+    common = os.path.commonprefix(list(names))
+    cuts = [at + 1 for at, letter in enumerate(common) if letter == separator]
+    best = max(cuts[::-1], key=lambda cut: sum(is_known(name[cut:]) for name in names), default=0)
+    return common[:best]

@@ -1,0 +1,70 @@
+"""Grade a set of files, unless a result for the same files and assignment is saved."""
+
+import contextlib
+import hashlib
+import json
+import tempfile
+from pathlib import Path
+
+from svmkit.classroom.download import File
+from svmkit.grading.grade import grade
+from svmkit.grading.key import AnswerKey
+from svmkit.grading.prepare import cache_name
+from svmkit.model.errors import GraderFault
+from svmkit.model.result import Result
+from svmkit.model.storage import write_whole
+from svmkit.sandbox.client import Sandbox
+from svmkit.submission.upload import MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
+
+
+class SavedResults:
+    def __init__(self, key: AnswerKey, modes: list[str], folder: Path, staging: Path) -> None:
+        self.key, self.modes, self.folder, self.staging = key, modes, folder, staging
+        self.version = f"{cache_name(key.assignment)} {modes == ['none']}"
+        self.sandbox: Sandbox | None = None
+
+    def result(self, files: list[File]) -> tuple[Result, str]:
+        """The result, and the name that it is saved under."""
+        with tempfile.TemporaryDirectory(dir=self.staging) as staging:
+            upload, digest = self._stage(files, Path(staging))
+            path = self.folder / f"{digest}.json"
+            if not (result := self._read(path)):
+                result = self._grade(upload)
+                write_whole(path, json.dumps(result, default=vars))
+        return result, digest
+
+    def _read(self, path: Path) -> Result | None:
+        """None also for one that is damaged, which is then made again."""
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+            result = Result.from_json(json.loads(path.read_bytes()))
+            if [q.number for q in result.questions] == [q.number for q in self.key.spec.graded]:
+                return result
+        return None
+
+    def _grade(self, upload: list[tuple[str, str]]) -> Result:
+        self.sandbox = self.sandbox or Sandbox(self.modes)
+        try:
+            return grade(self.key, upload, self.sandbox)
+        except GraderFault:
+            sandbox, self.sandbox = self.sandbox, None  # the next student gets a new one
+            with contextlib.suppress(OSError):
+                sandbox.__exit__()
+            raise
+
+    def _stage(self, files: list[File], staging: Path) -> tuple[list[tuple[str, str]], str]:
+        """Copy the files under names of our own, and no further than the loader would read."""
+        upload, total = [], 0
+        digest = hashlib.sha256(self.version.encode())
+        for number, file in enumerate(files[: MAX_FILES + 1]):
+            path, size = staging / str(number), 0
+            with path.open("wb") as copy:
+                if is_read(file.name):
+                    with file.item.open() as stream:
+                        while (
+                            size <= MAX_FILE and total <= MAX_TOTAL and (block := stream.read(MB))
+                        ):
+                            digest.update(block)
+                            size, total = size + copy.write(block), total + len(block)
+            digest.update(repr((file.name, size)).encode())
+            upload.append((file.name, str(path)))
+        return upload, digest.hexdigest()[:32]

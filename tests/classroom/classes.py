@@ -1,0 +1,50 @@
+"""Submissions and sheets for the classes of these tests. Every name in them is generated."""
+
+import csv
+import io
+
+from support import ANSWER, MEAN, RIGHT, VARIANCE
+
+MEDIAN = "import numpy as np\ndef mean(x): return np.median(x)\n" + VARIANCE + ANSWER
+# A submission of stats1 for each of these scores, out of 10.
+WORK = {10: RIGHT, 9: MEAN + VARIANCE, 6: MEDIAN, 5: MEAN + ANSWER, 4: MEAN, 1: ANSWER}
+
+
+def as_csv(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+def canvas_book(cells, points="10.00", title="stats1 (77)"):
+    """`cells` has the grade of each Canvas ID. Student 11 is "Last11, First11"."""
+    header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title, "Current Score"]
+    rows = [[f"Last{n}, First{n}", n, f"S{n}", f"u{n}", "A", cell, ""] for n, cell in cells.items()]
+    return as_csv([header, ["    Points Possible", "", "", "", "", points, "(read only)"], *rows])
+
+
+def canvas_class(scores):
+    return {f"last{n}first{n}_{n}_{900 + n}_stats1.py": WORK[s] for n, s in scores.items()}
+
+
+def moodle_sheet(rows, maximum="10.00"):
+    """Each row is a participant's number, name and, for teams, group."""
+    header = ["Identifier", "Full name", "Status", *["Group"] * (len(rows[0]) - 2), "Grade"]
+    header += ["Maximum Grade", "Grade can be changed", "Last modified (grade)"]
+    rest = ["", maximum, "Yes", "-"]
+    return as_csv(
+        [
+            header,
+            *([f"Participant {n}", name, "Submitted", *team, *rest] for n, name, *team in rows),
+        ]
+    )
+
+
+def gradescope_metadata(submitters):
+    """`submitters` has, for each submission's number, a list of (name, SID, email)."""
+    return "---\n" + "".join(
+        f"submission_{number}:\n  :submitters:\n"
+        + "".join(f"  - :name: {n}\n    :sid: '{s}'\n    :email: {e}\n" for n, s, e in people)
+        + "...\n"
+        for number, people in submitters.items()
+    )

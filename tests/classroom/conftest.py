@@ -1,0 +1,84 @@
+"""A class that is graded in this process, by one real sandbox that grades each upload once."""
+
+import contextlib
+import copy
+import csv
+import io
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from support import write
+
+from svmkit.classroom import marking, run, saved
+from svmkit.classroom.intake import Options
+from svmkit.classroom.report import summary_text
+from svmkit.grading.grade import grade
+
+_RESULTS = {}
+
+
+class Desk:
+    """A teaching assistant's folder: the download in class/, and the results in out/."""
+
+    def __init__(self, path, key):
+        self.path, self.out, self.folder = path, path / "out", key.assignment.folder
+        self.graded = 0  # uploads that the engine was asked for
+
+    def run(self, files=None, book=None, roster=None, **options):
+        """Replaces the download if there are `files`, and returns what the terminal shows."""
+        if files is not None:
+            shutil.rmtree(self.path / "class", ignore_errors=True)
+            write(self.path / "class", files)
+        for option, data in {"gradebook": book, "roster": roster}.items():
+            if data is not None:
+                options[option] = write(self.path, {option: data}) / option
+        options = Options(**{"submissions": self.path / "class", "out": self.out, **options})
+        return summary_text(run.grade_class(self.folder, options, ["landlock"]), self.out)
+
+    def text(self, name):
+        return (self.out / name).read_text("utf-8-sig")
+
+    def table(self, name="grades.csv", delimiter=","):
+        return list(csv.DictReader(io.StringIO(self.text(name)), delimiter=delimiter))
+
+    def column(self, key, title, name="gradebook.csv", delimiter=","):
+        return {row[key]: row[title] for row in self.table(name, delimiter) if row[key]}
+
+    def scores(self, title="score"):
+        return self.column("student", title, "grades.csv")
+
+    def adjust(self, *rows, header="student,question,set,add,reason,file"):
+        write(self.out, {"adjustments.csv": "\n".join([header, *rows]) + "\n"})
+
+    def replies(self):
+        with zipfile.ZipFile(self.out / "feedback.zip") as archive:
+            return {name: archive.read(name) for name in archive.namelist()}
+
+
+@pytest.fixture
+def desk(tmp_path, stats1, sandbox, monkeypatch):
+    desk = Desk(tmp_path, stats1)
+
+    def grade_once(key, upload, _):
+        desk.graded += 1
+        files = key.spec.version, *((name, Path(path).read_bytes()) for name, path in upload)
+        if files not in _RESULTS:
+            _RESULTS[files] = grade(key, upload, sandbox)
+        return copy.deepcopy(_RESULTS[files])
+
+    def in_turn(make, jobs, workers):
+        work = make()
+        return ((job, work(job)) for job in jobs)
+
+    monkeypatch.setattr(run, "Sandbox", lambda modes: contextlib.nullcontext(sandbox))
+    monkeypatch.setattr(run, "spread", in_turn)
+    monkeypatch.setattr(run, "progress", lambda items, *_: items)
+    monkeypatch.setattr(saved, "Sandbox", lambda modes: contextlib.nullcontext())
+    monkeypatch.setattr(saved, "grade", grade_once)
+    opened = {desk.folder: stats1}
+    for module in (run, marking):
+        real = module.open_key
+        monkeypatch.setattr(module, "open_key", lambda f, real=real: opened.get(f) or real(f))
+    return desk
