@@ -196,6 +196,12 @@ def test_a_listing_shows_the_text_and_nothing_else(text):
     assert "\n".join(lines) == text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
+def test_a_listing_is_in_the_order_of_cells_and_lines():
+    excerpts = [Excerpt(f"a, cell {n}", line, "x") for n, line in [(10, 5), (9, 1), (10, 1)]]
+    shown = [(place, re.findall(r"<i>(\d)", html)) for place, html in listing(excerpts, []).places]
+    assert shown == [("a, cell 9", ["1"]), ("a, cell 10", ["1", "5"])]
+
+
 @pytest.mark.parametrize("piece", ['"', '"""\\', "'a\\", "\n", "(", "a ", "def "])
 def test_hostile_code_takes_little_time(stats1, piece):
     started = time.process_time()

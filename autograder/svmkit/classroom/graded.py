@@ -52,6 +52,7 @@ class Notice:
     items: list[tuple[list[Student], str]]  # about whom, and what
     advice: str = ""
     is_urgent: bool = False
+    heading: str = ""  # in the report, if it is not the title
 
     @classmethod
     def of(cls, title: str, texts: Iterable[str]) -> "Notice":

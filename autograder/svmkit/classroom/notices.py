@@ -37,6 +37,7 @@ def looks(graded: GradedClass) -> list[Notice]:
             own,
             f"{settle}: a total to set, the file that counts, or only a reason.",
             is_urgent=True,
+            heading="Submissions",
         ),
         Notice(
             "Copies, but for names and comments",

@@ -51,13 +51,24 @@ def _coloured_lines(text: str) -> list[str]:
     return _COLOURED.sub(colour, html.escape(clean(text, MAX_SHOWN), quote=False)).split("\n")
 
 
+def _as_written(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
+    """File by file, and then by cell and line, whatever order they were run in."""
+    files: dict[str, int] = {}
+
+    def position(excerpt: Excerpt) -> tuple[int, int, str, int]:
+        file = excerpt.place.rstrip("0123456789")  # without the cell's number
+        return files.setdefault(file, len(files)), len(excerpt.place), excerpt.place, excerpt.line
+
+    return sorted(dict.fromkeys(excerpts), key=position)
+
+
 def listing(excerpts: Sequence[Excerpt], pointed: Iterable[Line]) -> Listing:
     marked = {(line.place, line.line): line for line in pointed}
     rows: dict[str, list[str]] = defaultdict(list)
     anchors: dict[tuple[str, int], str] = {}
     ends: dict[str, int] = {}
     size = lines = 0
-    for excerpt in excerpts:
+    for excerpt in _as_written(excerpts):
         if size > MAX_SHOWN or lines > MAX_LINES:
             break
         place, size = excerpt.place, size + len(excerpt.text)
