@@ -63,6 +63,7 @@ def words(text: str) -> tuple[str, ...]:
     )
 
 
+@functools.lru_cache(2**15)
 def plain_id(text: str) -> str:
     """As it is after Excel, which drops leading zeros, and without Brightspace's #."""
     text = unicodedata.normalize("NFKC", text).strip().lstrip("'#").casefold()
