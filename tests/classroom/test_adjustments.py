@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 
 import pytest
@@ -69,7 +70,7 @@ def test_the_order_of_the_rows_changes_nothing_and_no_grade_is_negative(stats1, 
         (["12,,8", "", "nobody,,8"], "line 4: 'nobody' is nobody"),
         (["12,,8", "u12,,7"], "line 3: it sets the total .* and line 2"),
         (["12,1,3", "12,1,3"], "line 3: it sets question 1"),
-        (["13,,8"], "line 2: '13' could be 'Last13, First13' or 'Last14, First14'"),
+        (["13,,8"], "line 2: '13' could be 'last13first13' or 'Last14, First14'"),
         (["12,4,1"], "line 2: '4' is not a graded question"),
         (["12,,9o"], "line 2: '9o' under set"),
         (["12,,80%"], "line 2: '80%' under set"),
@@ -135,7 +136,33 @@ def test_decisions_saved_in_another_format_or_deleted_are_not_dropped(desk):
     with pytest.raises(CourseError, match="is gone, and it held decisions"):
         desk.run()
     write(desk.out, {"adjustments.csv": ""})
-    assert f"{TWELVE}: 8 -> 6" in desk.run()
+    said = desk.run()
+    assert f"{TWELVE}: 8 -> 6" in said and "No longer in adjustments.csv (1):\n  12: set 8" in said
+
+
+def test_rows_that_change_nothing_are_pointed_out(desk):
+    desk.adjust("11,,,,Late", "12,,7", "12,,,-1", "12,1,3", "14,,,2")
+    said = desk.run(CLASS, canvas_book(EMPTY))
+    assert re.findall(r"line (\d): (.{12})", said) == [
+        ("2", "it has no po"),
+        ("4", "the total is"),
+        ("5", "the total is"),
+        ("6", "there is no "),
+    ]
+
+
+def test_a_mistyped_number_is_not_taken_for_a_group_that_is_no_team(desk):
+    desk.adjust("3,,0")
+    with pytest.raises(CourseError, match="'3' is nobody"):
+        desk.run({"aa.py": RIGHT, "bb.py": RIGHT}, "Name,ID,Group\naa,1,3\nbb,2,3\n")
+
+
+def test_an_edit_to_a_question_that_is_added_to_is_not_added_to_again(desk):
+    desk.adjust("12,1,,1")
+    desk.run(CLASS)
+    edit(desk.out / "grades.csv", f"{TWELVE},7,1,", f"{TWELVE},7,3,")
+    with pytest.raises(CourseError, match="line 3: adjustments.csv adds to this score"):
+        desk.run()
 
 
 def test_a_student_without_work_or_without_a_result_can_be_given_a_total(desk, monkeypatch):

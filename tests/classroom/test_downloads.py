@@ -118,7 +118,7 @@ DOWNLOADS = {
         dict.fromkeys(
             [
                 "a_2027_01_x.py",
-                "b_2027_01_x.zip",
+                "b_2027_02_x.zip",
                 "c.d/hw1.py",
                 "c.d.ipynb",
                 "e.pdf",
@@ -129,7 +129,7 @@ DOWNLOADS = {
         ),
         {
             "a_2027_01_x": ("", ["a_2027_01_x.py"]),
-            "b_2027_01_x": ("", ["b_2027_01_x.zip"]),
+            "b_2027_02_x": ("", ["b_2027_02_x.zip"]),
             "c.d": ("", ["c.d.ipynb", "hw1.py"]),
             "e": ("", ["e.pdf"]),
         },
@@ -283,12 +283,13 @@ def test_attempts_whose_dates_cannot_be_read_need_a_look(desk):
 @pytest.mark.parametrize(
     "name, text, score, look",
     [
-        ("a.pdf", "%PDF", "10", "so an earlier attempt counts"),
-        ("a.ipynb", "{", "10", "so an earlier attempt counts"),
-        ("a.py", MEAN, "4", "an earlier one starts questions that it does not"),
+        (".txt", "See my last one", "10", "so an earlier attempt counts"),
+        ("_a.pdf", "%PDF", "10", "so an earlier attempt counts"),
+        ("_a.ipynb", "{", "10", "so an earlier attempt counts"),
+        ("_a.py", MEAN, "4", "an earlier one starts questions that it does not"),
     ],
 )
 def test_a_latest_attempt_with_less_in_it_needs_a_look(desk, name, text, score, look):
-    said = desk.run({f"HW_aa_{EARLIER}_a.py": RIGHT, f"HW_aa_{WHEN}_{name}": text})
+    said = desk.run({f"HW_aa_{EARLIER}_a.py": RIGHT, f"HW_aa_{WHEN}{name}": text})
     assert desk.scores() == {"aa": score}
     assert look in said

@@ -23,7 +23,7 @@ CANVAS = [
     ["=cmd()", "12", "", "bb", "A", "40", ""],
     ["Absent, C", "13", "", "cc", "A", "", ""],
     ["Excused, D", "14", "", "dd", "A", "", "EX"],
-    ["    Points Possible", "", "", "", "", "50", "5"],
+    ["    Points\xa0Possible", "", "", "", "", "50", "5"],
 ]
 
 
@@ -142,6 +142,27 @@ def test_extra_credit_is_capped_where_moodle_would_skip_it(desk):
     said = desk.run({"P a_1_assignsubmission_file/a.py": WORK[9]}, moodle_sheet([(1, "P a")]))
     assert (desk.scores(), desk.column("Full name", "Grade")) == ({"P a": "11"}, {"P a": "10"})
     assert "P a: 10, not 11" in said
+
+
+def test_an_excuse_is_not_written_where_moodle_would_read_it_as_zero(desk):
+    desk.adjust("P a,,EX")
+    said = desk.run({"P a_1_assignsubmission_file/a.py": WORK[9]}, moodle_sheet([(1, "P a")]))
+    assert desk.column("Full name", "Grade") == {"P a": ""}
+    assert "imports only numbers (1):\n  P a: EX" in said
+
+
+def test_two_teams_of_one_name_are_on_nobodys_row(desk):
+    files = TEAMS | {"Team A_4_assignsubmission_file/a.py": WORK[1]}
+    said = desk.run(files, moodle_sheet([(1, "P a", "Team A"), (2, "P b", "Team B")]))
+    assert list(desk.column("Identifier", "Grade").values()) == ["", "4"]
+    assert said.count("another submission fits the same row") == 2
+
+
+def test_a_scale_that_the_staff_gave_is_remembered_and_a_sum_is_no_student(desk):
+    book = "Name,stats1\naa,\nAverage,\n"
+    desk.run({"aa.py": WORK[9]}, book, out_of=5.0)
+    assert "No submission" not in desk.run(book=book)
+    assert desk.column("Name", "stats1") == {"aa": "4.5", "Average": ""}
 
 
 def test_anonymous_canvas_work_is_graded_and_returned_but_not_imported(desk):

@@ -51,7 +51,8 @@ class Adjustment:
         def bracketed(value: Value) -> Value:
             return f"[{value}]" if isinstance(value, str) and value != "EX" else value
 
-        values = [self.student, self.question, bracketed(self.set), self.add, self.reason]
+        add = f"{self.add:g}%" if self.is_percent else self.add
+        values = [self.student, self.question, bracketed(self.set), add, self.reason]
         values += [self.file, self.out_of, bracketed(self.replaces)]
         return {c: v for c, v in zip(COLUMNS, values, strict=True) if v not in ("", None)}
 

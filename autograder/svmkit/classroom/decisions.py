@@ -56,7 +56,7 @@ def hand_over_files(rows: Sequence[Adjustment], roster: Roster) -> None:
     for row in (row for row in rows if row.file):
         for student in _whom(row, roster):
             submission, files = _work(row, student, owners, roster)
-            wishes.append((student, submission))
+            wishes.append((student, submission, row.file))
             for file in files:
                 file.is_chosen = True
     roster.hand_over(wishes)

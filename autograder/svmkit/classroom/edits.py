@@ -151,15 +151,10 @@ class Finder:
         handle, value = self.roster.handle(student), "" if cell.value is None else cell.value
         if cell.question and not isinstance(value, float) or isinstance(value, float) and value < 0:
             raise CourseError(clean(f"{cell.where}: {spelled(value)!r} is not a number of points."))
-        has_add = any(row.question == cell.question and row.add is not None for row in rows)
-        if (
-            cell.question
-            and has_add
-            and isinstance(value, float)
-            and isinstance(cell.before, float)
-        ):
-            return Adjustment(
-                handle, cell.question, add=round(value - cell.before, 2), reason=REASON
+        if cell.question and any(r.question == cell.question and r.add is not None for r in rows):
+            raise CourseError(
+                f"{cell.where}: adjustments.csv adds to this score of question {cell.question}, "
+                "so change it there."
             )
         old = set_row(rows, cell.question)
         is_later = cell.question or self._was_exported(rows, self.records.get(student))

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 from svmkit.classroom.folder import digest
 from svmkit.classroom.gradebook import Gradebook
-from svmkit.classroom.graded import GradedClass, Notice, Row
+from svmkit.classroom.graded import GradedClass, Items, Notice, Row
 from svmkit.classroom.lms.system import Entry, System
 from svmkit.classroom.memory import same_score
 from svmkit.classroom.people import words
-from svmkit.classroom.roster import Student
 from svmkit.classroom.sheets import Value, csv_text, encoded, spelled
 from svmkit.model.show import clean
 
@@ -83,14 +82,18 @@ class _Filling:
         self.book, self.points = book, points
         self.grades: dict[int, Value] = {}
         self.comments: dict[int, str] = {}
-        self.kept: list[tuple[list[Student], str]] = []
-        self.replaced: list[tuple[list[Student], str]] = []
-        self.capped: list[tuple[list[Student], str]] = []
-        self.their_comments: list[tuple[list[Student], str]] = []
+        self.kept: Items = []
+        self.replaced: Items = []
+        self.texts: Items = []
+        self.capped: Items = []
+        self.their_comments: Items = []
 
     def enter(self, row: Row, at: int) -> None:
         book, record, new = self.book, row.record, self._scaled(row)
         old = book.value(at)
+        if isinstance(new, str) and new and not book.layout.takes_text:
+            self.texts.append(([row.student], new))
+            new = ""  # Moodle would read it as a zero
         if old is not None and not same_score(old, None, new, None) and not self._is_ours(old, row):
             if not row.grade.is_set:
                 self.kept.append(([row.student], clean(f"kept {spelled(old)}, not {spelled(new)}")))
@@ -143,6 +146,12 @@ def fill(graded: GradedClass, book: Gradebook, system: System) -> Export:
             "Already had a grade in the gradebook, which stays",
             filling.kept,
             "To replace one, clear its cell in the export, or set the total in adjustments.csv.",
+            is_urgent=True,
+        ),
+        Notice(
+            "Left empty, as the LMS imports only numbers",
+            filling.texts,
+            "Enter these in the LMS itself.",
             is_urgent=True,
         ),
         Notice("Replaced in the gradebook, as adjustments.csv says", filling.replaced),

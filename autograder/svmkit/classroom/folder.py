@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import itertools
 import os
+import re
 import shutil
 import stat
 from collections import defaultdict
@@ -18,6 +19,8 @@ from svmkit.model.storage import write_whole
 
 SHEETS = ("grades.csv", "gradebook.csv", "gradebook.xlsx", "import.csv")
 OURS = (*SHEETS, "report.html", "feedback.zip", "students")
+
+_A_STUDENTS = re.compile(r"students/[^./][^/]{0,250}/\w+\.\w+")
 
 
 def digest(data: bytes) -> str:
@@ -125,12 +128,11 @@ class OutFolder:
     def finish(self, results: Collection[str]) -> None:
         """Remove our files for students and submissions that are no longer in the class."""
         current = {name.casefold(): self.path / name for name in self._written}
-        for name in (name for name in self._ours if name not in self._written):
+        stale = [name for name in self._ours.keys() - self._written if _A_STUDENTS.fullmatch(name)]
+        for name in stale:
             path, old = self.path / name, self.read(name)
-            if old is None or not self.is_ours(name, old) or ".." in Path(name).parts:
-                continue
             twin = current.get(name.casefold())  # the same file, where case does not count
-            if name.startswith("students/") and not (twin and twin.samefile(path)):
+            if old is not None and self.is_ours(name, old) and not (twin and twin.samefile(path)):
                 path.unlink()
                 with contextlib.suppress(OSError):  # something else is still there
                     path.parent.rmdir()

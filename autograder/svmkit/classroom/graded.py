@@ -13,6 +13,8 @@ from svmkit.course.assignment import Assignment
 
 PUBLISHED = "The code is the published solution, but for names and comments."
 
+Items = list[tuple[list[Student], str]]  # about whom, and what
+
 
 @dataclass(eq=False)
 class Row:
@@ -49,15 +51,15 @@ class Notice:
     """A list for the terminal and the report."""
 
     title: str
-    items: list[tuple[list[Student], str]]  # about whom, and what
+    items: Items
     advice: str = ""
     is_urgent: bool = False
     heading: str = ""  # in the report, if it is not the title
 
     @classmethod
-    def of(cls, title: str, texts: Iterable[str]) -> "Notice":
-        """One whose items lead to no student's page."""
-        return cls(title, [([], text) for text in texts])
+    def of(cls, title: str, texts: Iterable[str], advice: str = "") -> "Notice":
+        """One whose items lead to no student's page. It is urgent if there is something to do."""
+        return cls(title, [([], text) for text in texts], advice, is_urgent=bool(advice))
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Everything that a run reads, and can refuse, before any grading."""
 
 import contextlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from svmkit.classroom import adjustments, lms
@@ -14,7 +14,7 @@ from svmkit.classroom.graded import Notice
 from svmkit.classroom.listing import Item, list_items
 from svmkit.classroom.lms.system import Context
 from svmkit.classroom.memory import Memory, rebuild, recall
-from svmkit.classroom.people import Directory, Person
+from svmkit.classroom.people import Directory, Person, plain_id
 from svmkit.classroom.roster import Roster, Student, known_people
 from svmkit.classroom.sheets import MAX_SIZE, load, spelled
 from svmkit.course.assignment import Assignment
@@ -101,9 +101,11 @@ class Intake:
                 raise CourseError("--column and --out-of need --gradebook.")
             return None
         name, data = str(options.gradebook), load(options.gradebook)
-        return open_gradebook(
-            name, data, self.spec.name, options.column, options.out_of, self.memory.column
-        )
+        last = self.memory.column
+        book = open_gradebook(name, data, self.spec.name, options.column, options.out_of, last)
+        if book.out_of is None and book.header == last:
+            book.out_of = self.memory.out_of
+        return book
 
     def _read_class(self) -> None:
         options, memory = self.options, self.memory
@@ -156,12 +158,29 @@ class Intake:
         out = self.out
         if not (out.path / adjustments.NAME).exists():
             write_whole(out.path / adjustments.NAME, adjustments.EMPTY)
+        self._note_removed_rows()
         finder = Finder(self.spec, self.roster, self.memory, self.records, self.gradebook)
         for name, data in self.sheets.items():
             if data is not None and not out.is_ours(name, data) and data not in out.copies(name):
                 self._record_file(finder, name, data)
         self._add(finder.in_lms(self.adjustments), "the LMS")
         self._keep_adjustments()
+
+    def _note_removed_rows(self) -> None:
+        """A spreadsheet that was left open saves the file without the rows added since."""
+        try:
+            before = read_adjustments(self.out.state, self.spec)
+        except CourseError:
+            return
+        kinds = {(plain_id(row.student), row.question, row.add is None) for row in self._rows}
+        texts = [
+            clean(" ".join([f"{row.student}:", _what(row), row.reason and f"({row.reason})"]))
+            for row in before
+            if (plain_id(row.student), row.question, row.add is None) not in kinds
+        ]
+        self.notices.append(
+            Notice.of("No longer in adjustments.csv", texts, "If that is not meant, put them back.")
+        )
 
     def _record_file(self, finder: Finder, name: str, data: bytes) -> None:
         path = self.out.path / name
@@ -184,9 +203,8 @@ class Intake:
             )
         self._add(found.rows, name, accounted=data)
         texts = [clean(f"{cell.where}: {spelled(cell.value)}") for cell in found.nobodys]
-        notice = Notice.of("Edits that are not carried over", texts)
         advice = "It is not clear whose these are. The file is in kept/. Use adjustments.csv."
-        self.notices.append(replace(notice, advice=advice, is_urgent=True))
+        self.notices.append(Notice.of("Edits that are not carried over", texts, advice))
 
     def _add(self, rows: list[Adjustment], source: str, accounted: bytes | None = None) -> None:
         if rows:
@@ -208,8 +226,11 @@ class Intake:
 
 
 def _what(row: Adjustment) -> str:
-    value = f"{row.add:+g}" if row.add is not None else spelled(row.set) or "empty"
-    return f"question {row.question}, {value}" if row.question else value
+    return ", ".join(
+        f"{title} {spelled(cell)}"
+        for title, cell in row.cells().items()
+        if title not in ("student", "reason", "replaces")
+    )
 
 
 def _people(name: str, data: bytes) -> list[Person]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from svmkit.classroom.people import EMAIL, LOGIN, NUMBER, Person
+from svmkit.classroom.people import EMAIL, LOGIN, NUMBER, Person, words
 from svmkit.classroom.table import Table
 
 
@@ -50,7 +50,7 @@ WHO = {*FIRST, *LAST, *FULL, *(title for titles in KINDS.values() for title in t
 
 _NOT_A_GRADE = re.compile(
     r"sections?|status|notes?|availability|last (access|modified.*|downloaded.*)|feedback.*"
-    r"|comments?|integration id|root account|canvas (user|group) id|group id"
+    r"|comments?|remarks?|integration id|root account|canvas (user|group) id|group id"
 )
 
 
@@ -71,6 +71,7 @@ class Layout:
     people: dict[int, Person]  # by row
     columns: list[Column]
     waiting: str = "-*"  # a pattern for a cell that means "no grade yet"
+    takes_text: bool = True  # such as EX, in place of a score
     has_ceiling: bool = False  # the LMS skips a grade above the maximum
 
 
@@ -97,7 +98,13 @@ def read_people(
         )
         for row in table.rows
     }
-    return {row: person for row, person in people.items() if person.name or person.ids}
+    return {row: person for row, person in people.items() if _is_somebody(person)}
+
+
+def _is_somebody(person: Person) -> bool:
+    """Not so a row that sums up the others."""
+    text = " ".join(words(" ".join([person.name, *person.ids.values()])))
+    return text not in ("", "total", "sum", "average", "mean", "median", *MAXIMUM)
 
 
 def other_columns(table: Table, taken: Collection[int | None] = ()) -> list[int]:
@@ -110,10 +117,15 @@ def other_columns(table: Table, taken: Collection[int | None] = ()) -> list[int]
     ]
 
 
-def points_rows(table: Table) -> list[int]:
+def points_rows(table: Table, people: dict[int, Person]) -> list[int]:
     """The rows that say what each column is out of, wherever sorting has put them."""
+    students = {row for row, person in people.items() if person.name and person.ids}
     return [
         row
         for row in table.rows
-        if any(cell.strip().casefold() in MAXIMUM for cell in table.sheet.rows[row])
+        if row not in students and any(map(_is_maximum, table.sheet.rows[row]))
     ]
+
+
+def _is_maximum(cell: str) -> bool:
+    return " ".join(words(cell[:100])) in MAXIMUM

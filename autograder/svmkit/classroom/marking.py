@@ -5,7 +5,7 @@ from pathlib import Path
 
 from svmkit.classroom.adjustments import Adjustment
 from svmkit.classroom.copies import Fingerprints
-from svmkit.classroom.decisions import Grade, decide
+from svmkit.classroom.decisions import Change, Grade, decide
 from svmkit.classroom.download import File, Submission
 from svmkit.classroom.feedback import Feedback, without_fixes, without_hidden
 from svmkit.classroom.mark import Mark, mark_of
@@ -118,7 +118,11 @@ class Marker:
         first, *others = (member.adjustments for member in job.members)
         shared = [r for r in first if all(decision(r) in map(decision, rows) for rows in others)]
         names = ", ".join(member.name for member in job.members)
-        return Feedback(self.spec, names, self._decide(shared, mark), result)
+        grade = self._decide(shared, mark)
+        grade.changes.append(
+            Change(None, "", "This is for the whole team. Your own grade is in the gradebook.")
+        )
+        return Feedback(self.spec, names, grade, result)
 
     def _to_send(self, feedback: Feedback) -> Feedback:
         if self.show_hidden != "hidden" or not feedback.result:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from svmkit.classroom.adjustments import Adjustment
 from svmkit.classroom.decisions import set_row
-from svmkit.classroom.graded import PUBLISHED, GradedClass, Notice, Row
+from svmkit.classroom.graded import PUBLISHED, GradedClass, Items, Notice, Row
 from svmkit.classroom.memory import same_score
 from svmkit.classroom.roster import Roster
 from svmkit.classroom.sheets import spelled
@@ -78,10 +79,8 @@ def decisions(graded: GradedClass) -> list[Notice]:
             overrides.append(([row.student], f"{text} (svmkit gives {own})"))
         elif text:
             others.append(([row.student], text))
-        if row.grade.is_set or row.grade.total is None:
-            why = "the total is set" if row.grade.is_set else "there is no score to add to"
-            lines = [r.line for r in row.adjustments if r.add is not None and not r.question]
-            idle += [([row.student], f"line {line}: {why}") for line in lines]
+        reasons = {its.line: _why_idle(its, row) for its in row.adjustments}
+        idle += [([row.student], f"line {line}: {why}") for line, why in reasons.items() if why]
     return [
         Notice("Set above the maximum", _above(graded, points), "Is that meant?", is_urgent=True),
         Notice("Rows of adjustments.csv that change nothing", idle, is_urgent=True),
@@ -90,7 +89,17 @@ def decisions(graded: GradedClass) -> list[Notice]:
     ]
 
 
-def _above(graded: GradedClass, points: float) -> list:
+def _why_idle(adjustment: Adjustment, row: Row) -> str:
+    if adjustment.set is None and adjustment.add is None:
+        is_forgotten = not (adjustment.file or row.all_looks)
+        return "it has no points, and there is no look to settle" if is_forgotten else ""
+    if row.grade.total is None:
+        return "there is no score to change"
+    is_the_total = adjustment.set is not None and not adjustment.question
+    return "the total is set" if row.grade.is_set and not is_the_total else ""
+
+
+def _above(graded: GradedClass, points: float) -> Items:
     maxima = {None: points} | {q.number: q.points for q in graded.assignment.spec.graded}
     return [
         ([row.student], f"line {its.line}: {its.set:g} of {its.out_of or maximum:g}")

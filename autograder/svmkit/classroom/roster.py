@@ -79,7 +79,7 @@ class Roster:
             rivals[claim.match.people[0]].append(claim)
         for claim in claims:
             if why := _why_unplaced(claim, rivals):
-                student = Student(claim.person, claim.submission, called=claim.name)
+                student = Student(replace(claim.person), claim.submission, called=claim.name)
                 student.unplaced, student.could_be = why if has_list else "", claim.match.people
                 self.students.append(student)
             else:
@@ -123,6 +123,8 @@ class Roster:
             people = self._directory.named(text, is_loose=True)
         found = list(dict.fromkeys([*found, *(self._by_person[person] for person in people)]))
         teams = [[self._by_person[p] for p in team] for team in self._directory.teams(text)]
+        # Only a team that handed in work together: a gradebook's groups may be for other things.
+        teams = [t for t in teams if t[0].submission and len({s.submission for s in t}) == 1]
         alone = [[student] for student in found if [student] not in teams]
         # A team's name is no rival to an identifier: groups are often numbered, as students are.
         return alone if found and text.isdecimal() else alone + teams
@@ -130,7 +132,7 @@ class Roster:
     def handle(self, student: Student) -> str:
         """A text that means this student alone."""
         ids = student.person.ids
-        texts = [student.person.email, student.title, student.label, student.person.id]
+        texts = [student.label, student.person.email, student.person.id, student.title]
         texts += [f"{kind}:{value}" for kind, value in ids.items()]
         return next((t for t in texts if t and self.meant_by(t) == [[student]]), student.label)
 
@@ -144,15 +146,17 @@ class Roster:
         found = [student for student in found if not student.unplaced] or found
         return found[0] if len(found) == 1 else None
 
-    def hand_over(self, wishes: Sequence[tuple[Student, Submission]]) -> None:
-        """Give students the submissions that the staff say are theirs."""
+    def hand_over(self, wishes: Sequence[tuple[Student, Submission, str]]) -> None:
+        """Give students the submissions that the staff say are theirs, each by some name."""
         owners = defaultdict(list)
         for student in self.students:
             owners[student.submission].append(student)
-        for student, submission in wishes:
+        for student, submission, name in wishes:
             if student.submission is submission:
                 continue
             stand_ins = [owner for owner in owners[submission] if owner.unplaced]
+            if len(stand_ins) > 1:  # the other members of the team are still to be placed
+                stand_ins = [owner for owner in stand_ins if [owner] in self.meant_by(name)]
             self.students = [s for s in self.students if s not in stand_ins]
             if student.submission and submission.is_stray:
                 _add_attempt(student.submission, submission)

@@ -126,7 +126,7 @@ def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
     out.retire([*SHEETS, "feedback.zip"])
     out.make_way("report.html")
     if out.kept_in:
-        title = f"Moved to {out.kept_in.relative_to(out.path)}, as svmkit did not write them so"
+        title = f"Moved to {out.kept_in.relative_to(out.path)}, as they may hold your changes"
         found.append(Notice.of(title, sorted(out.kept)))
     graded.notices = [notice for notice in found if notice.items]
     out.write("report.html", report_html(graded))

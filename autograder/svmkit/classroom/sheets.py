@@ -17,6 +17,7 @@ from svmkit.model.errors import CourseError
 
 MAX_SIZE = 50 * 2**20  # also of a workbook, unpacked
 MAX_ROWS = 100_000
+MAX_CELLS = 5_000_000
 
 Value = str | float | None
 Changes = Mapping[tuple[int, int], Value]  # by row and column
@@ -110,6 +111,7 @@ def readings(name: str, data: bytes, is_typed: bool = False) -> list[list[Sheet]
 
 def _split(sheet: TextSheet, text: str, is_typed: bool) -> Sheet:
     stream = io.StringIO(text, newline="")
+    csv.field_size_limit(MAX_SIZE)  # Moodle's worksheet has each student's online text
     reader = csv.reader(stream, delimiter=sheet.delimiter, skipinitialspace=is_typed, strict=True)
     try:
         for row in reader:
@@ -122,8 +124,8 @@ def _split(sheet: TextSheet, text: str, is_typed: bool) -> Sheet:
 
 
 def _check_length(name: str, rows: list[list[str]]) -> None:
-    if len(rows) > MAX_ROWS:
-        raise CourseError(f"{name} has more than {MAX_ROWS:,} rows.")
+    if len(rows) > MAX_ROWS or len(rows) * len(rows[-1]) > MAX_CELLS:
+        raise CourseError(f"{name} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
 
 
 def _not_a_sheet(name: str) -> CourseError:
@@ -165,6 +167,8 @@ def changed_workbook(sheet: ExcelSheet, changes: Changes) -> bytes:
     workbook = openpyxl.load_workbook(io.BytesIO(sheet.data))
     for (row, column), value in changes.items():
         cell = workbook[sheet.tab].cell(row + 1, column + 1)
+        if isinstance(cell, openpyxl.cell.MergedCell):
+            raise CourseError(f"{sheet.name}: {cell.coordinate} is merged, and needs a grade.")
         cell.value = value
         if isinstance(value, str):
             cell.data_type = "s"  # never a formula

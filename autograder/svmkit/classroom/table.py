@@ -4,7 +4,7 @@ import functools
 import itertools
 from collections.abc import Collection, Iterable
 
-from svmkit.classroom.people import words
+from svmkit.classroom.people import MAX_LENGTH, words
 from svmkit.classroom.sheets import Sheet, TextSheet
 from svmkit.model.errors import CourseError
 
@@ -14,7 +14,7 @@ MAX_TITLE_ROWS = 20
 class Table:
     def __init__(self, sheet: Sheet, top: int) -> None:
         self.sheet, self.top, self.header = sheet, top, sheet.rows[top]
-        self.titles = [" ".join(words(title)) for title in self.header]
+        self.titles = [" ".join(words(title[:MAX_LENGTH])) for title in self.header]
 
     @functools.cached_property
     def rows(self) -> list[int]:

@@ -79,11 +79,15 @@ class Blackboard(System):
             )
 
         title = shared_prefix({match["who"] for match in matches.values()}, "_", is_known)
+        with_files = {(match["who"], match["time"]) for match in matches.values() if match["file"]}
         for item, match in matches.items():
             user = match["who"].removeprefix(title)
             person = receipts.get(match["who"]) or Person(user, {LOGIN: user}, is_loose=True)
-            file = File(item, match["file"] or "", attempt=int(match["time"].replace("-", "")))
-            download.add(Submission(match["who"], [person], team=user), file)
+            team = "" if context.known.having(LOGIN, user) else user
+            # The receipt holds what was typed in, which is all that some attempts have.
+            typed = "" if (match["who"], match["time"]) in with_files else "typed.txt"
+            file = File(item, match["file"] or typed, attempt=int(match["time"].replace("-", "")))
+            download.add(Submission(match["who"], [person], team), file)
         return [item for item in items if item not in matches]
 
     def layout(self, table: Table) -> Layout | None:

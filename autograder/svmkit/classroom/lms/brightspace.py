@@ -79,4 +79,4 @@ class Brightspace(System):
             return None
         # Each category of groups has a column under its own name, before the grades.
         teams = [at for at in other_columns(table) if at < (columns[0].at if columns else -1)]
-        return Layout(read_people(table, teams=teams), columns)
+        return Layout(read_people(table, teams=teams), columns, takes_text=False)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from svmkit.classroom.download import Download, File, Submission
@@ -17,7 +17,7 @@ USER, ANONYMOUS = "canvas", "anonymous"
 
 _FILE = r"(?:(?P<upload>\d{1,20})_(?P<file>.+)|(?:text|link)\.html)"
 _NAMED = re.compile(rf"(?P<late>(?i:late)_)?(?P<id>\d+)_{_FILE}")
-_ANONYMOUS = re.compile(rf"(?P<late>(?i:late)_)?anon_(?P<id>[^\W_]{{5}})_{_FILE}")
+_ANONYMOUS = re.compile(rf"(?P<late>(?i:late)_)?anon_(?P<id>[^\W_]+)_{_FILE}")
 _REPEAT = re.compile(r"-\d+(?=\.py$)")  # what Canvas adds to a name that it has seen before
 _ASSIGNMENT = re.compile(r"(.*?) *\(\d+\)")
 _TOTAL = re.compile(r"\b((current|final) (score|points|grade)|override (score|grade|status))\b")
@@ -62,14 +62,19 @@ def _readings(name: str) -> list[_Name]:
     return found
 
 
-def _best(readings: list[_Name], known: Directory, starts: Counter[str]) -> _Name:
+def _read_names(names: Iterable[str], known: Directory) -> dict[str, _Name]:
+    """The likeliest reading of each name that has one."""
+    readings = {name: found for name in names if (found := _readings(name))}
+    unclear = {(first.who, first.id) for first, *others in readings.values() if others}
+    starts = Counter(who for who, _ in unclear)
+
     def rank(name: _Name) -> tuple[bool, ...]:
         people = known.having(USER, name.id)
         fits = any(names_agree(name.who, n) for p in people for n in (p.name, *p.teams))
         is_cut_short = starts[name.who] > 1 or name.who in ("", "team", "group")
         return fits, bool(people), not is_cut_short
 
-    return max(readings, key=rank)
+    return {name: max(found, key=rank) for name, found in readings.items()}
 
 
 def _restore_modules(files: list[File]) -> None:
@@ -90,26 +95,21 @@ class Canvas(System):
     upload = "On the assignment's page, choose Re-Upload Submissions."
 
     def owns(self, tops: Collection[str], context: Context) -> bool:
-        names = [readings[0] for readings in map(_readings, tops) if readings]
-        # Not so in a_2027_05_hw.py and b_2027_05_hw.py, where two people share the numbers.
-        are_ids = len({(n.id, n.upload, n.who) for n in names}) == len(
-            {(n.id, n.upload) for n in names}
-        )
+        names = _read_names(tops, context.known).values()
+        # Not so in a_2027_05_hw.py and b_2027_06_hw.py, where two people share the number.
+        are_ids = len({(name.id, name.who) for name in names}) == len({name.id for name in names})
         return bool(names) and 2 * len(names) >= len(tops) and are_ids
 
     def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
-        readings = {item: _readings(item.name) for item in items}
-        unclear = {(names[0].who, names[0].id) for names in readings.values() if len(names) > 1}
-        starts = Counter(who for who, _ in unclear)
-        for item in (item for item in items if readings[item]):
-            name = _best(readings[item], context.known, starts)
+        names = _read_names((item.name for item in items), context.known)
+        for item, name in ((item, names[item.name]) for item in items if item.name in names):
             person = Person(name.who or name.id, {name.kind: name.id}, is_loose=True)
             file = File(item, name.file, upload=name.upload, is_late=name.is_late, reply=name.reply)
             download.add(Submission(name.id, [person], team=name.who), file)
         for submission in download.submissions.values():
             _restore_modules(submission.files)
             self._doubt_a_team(submission, context.known)
-        return [item for item in items if not readings[item]]
+        return [item for item in items if item.name not in names]
 
     def _doubt_a_team(self, submission: Submission, known: Directory) -> None:
         """A team's work comes under the team's name and one member's ID."""
@@ -127,20 +127,20 @@ class Canvas(System):
             return Layout(read_people(table, own), [])
         if "id" not in table.titles:
             return None
-        points = points_rows(table)
+        people = read_people(table, {USER: table.find("id")})
+        points = points_rows(table, people)
         is_export = table.find("sis user id", "sis login id") is not None
         has_ids = any(_ASSIGNMENT.fullmatch(title.strip()) for title in table.header)
         is_trimmed = "student" in table.titles and (points or has_ids or "section" in table.titles)
         if not (is_export or is_trimmed):
             return None
-        people = read_people(table, {USER: table.find("id")})
         columns = []
         for at in (at for at in other_columns(table) if not _TOTAL.search(table.titles[at])):
             match = _ASSIGNMENT.fullmatch(table.header[at].strip())
             title = match[1] if match else table.header[at]
             out_of = [table.cell(row, at) for row in points]
             columns.append(Column(at, title, out_of, needs_out_of=is_export and bool(match)))
-        return Layout({row: p for row, p in people.items() if row not in points}, columns)
+        return Layout(people, columns)
 
     def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
         rows: list[list[Value]] = [

@@ -30,8 +30,10 @@ def _submitters(item: Item) -> dict[str, list[Person]]:
     try:
         entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))  # text only
         return {key: list(map(_person, entry[":submitters"])) for key, entry in entries.items()}
-    except (yaml.YAMLError, AttributeError, LookupError, TypeError) as error:
-        raise CourseError(f"{_METADATA} is not as Gradescope writes it: {error}") from None
+    except yaml.YAMLError as error:
+        raise CourseError(clean(f"{_METADATA} is not as Gradescope writes it: {error}")) from None
+    except (AttributeError, LookupError, TypeError):
+        raise CourseError(f"{_METADATA} does not list each submission's :submitters:.") from None
 
 
 class Gradescope(System):

@@ -59,7 +59,8 @@ def _grade_columns(table: Table, participant: int) -> list[Column]:
     if grade is None:
         others = other_columns(table, [participant])
         return [Column(at, table.header[at], needs_out_of=True) for at in others]
-    out_of = table.values(maximum) if maximum != grade else []
+    rows = [row for row in table.rows if _IDENTIFIER.fullmatch(table.cell(row, participant))]
+    out_of = [table.cell(row, maximum) for row in rows if maximum != grade]
     column = Column(grade, table.header[grade], out_of, needs_out_of=True, is_the_one=True)
     if table.find(*_SCALE):
         column.objection = "is graded on a scale of words. Set its grade type to Point"
@@ -113,4 +114,4 @@ class Moodle(System):
             if has_names and not person.name:
                 person.name = one_line(table.cell(row, between[0]))
                 person.teams = person.teams[1:]
-        return Layout(people, columns, has_ceiling=True)
+        return Layout(people, columns, takes_text=False, has_ceiling=True)

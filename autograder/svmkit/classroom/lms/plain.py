@@ -75,6 +75,6 @@ class Plain(System):
     def layout(self, table: Table) -> Layout | None:
         if not WHO & set(table.titles):
             return None
-        points = points_rows(table)
-        people = {row: person for row, person in read_people(table).items() if row not in points}
+        people = read_people(table)
+        points = points_rows(table, people)
         return Layout(people, [_column(table, at, points) for at in other_columns(table)])
