@@ -318,6 +318,18 @@ def test_a_score_changed_in_the_lms_is_kept_and_svmkits_own_are_updated(desk, fi
     assert cells(desk)[1] == "44"
 
 
+def test_a_change_in_the_lms_is_not_overruled_unseen(desk):
+    desk.run(CLASS, canvas_book(EMPTY | {13: "1"}))
+    edit(desk.out / "gradebook.csv", "u12,A,6", "u12,A,7")
+    exported = canvas_book({11: "10", 12: "8", 13: "1", 14: ""})
+    desk.adjust("13,,4")
+    with pytest.raises(CourseError, match="line 4: .* to '8', and line 3 .* svmkit added this one"):
+        desk.run(book=exported)
+    desk.adjust("13,,4", "12,,7")
+    desk.run(book=exported)
+    assert cells(desk) == ["10", "7", "4", ""]
+
+
 def test_grades_that_were_there_before_stay_and_decide_nothing(desk):
     wrong_column = canvas_book({11: "1", 12: "2", 13: "", 14: ""})
     for _ in range(2):

@@ -26,6 +26,7 @@ from svmkit.model.storage import write_whole
 
 NAME = "adjustments.csv"
 COLUMNS = ("student", "question", "set", "add", "reason", "file", "out of", "replaces")
+REASON = "Changed by the staff"  # of a row that svmkit adds
 EMPTY = csv_text([COLUMNS]).encode()
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".txt", ".csv.txt", ".csv.csv", ".csv.xlsx")

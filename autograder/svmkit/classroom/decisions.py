@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.adjustments import REASON, Adjustment
 from svmkit.classroom.download import File, Submission
 from svmkit.classroom.people import plain_id
 from svmkit.classroom.roster import Roster, Student
@@ -115,6 +115,11 @@ def _current(student: Student, rows: list[Adjustment]) -> list[Adjustment]:
             raise second.fault(
                 f"it sets {what} of {student.title} to {spelled(second.set)!r}, and line "
                 f"{first.line} sets it to {spelled(first.set)!r}. Delete one of the two."
+                + (
+                    " svmkit added this one for a score that was changed elsewhere."
+                    if second.reason == REASON
+                    else ""
+                )
             )
     return current
 

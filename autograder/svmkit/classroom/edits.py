@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.adjustments import REASON, Adjustment
 from svmkit.classroom.decisions import set_row, set_value
 from svmkit.classroom.gradebook import Gradebook, names, stated_maximum
 from svmkit.classroom.lms import layouts
@@ -18,8 +18,6 @@ from svmkit.classroom.table import tables
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec
-
-REASON = "Changed by the staff"
 
 
 @dataclass
@@ -103,7 +101,7 @@ class Finder:
         for cell, record in others:
             assert cell.student
             theirs = rows[cell.student]
-            is_overruled = set_row(theirs, None) and not self._was_exported(theirs, record)
+            is_overruled = set_row(theirs, None) and cell.value == record.kept
             is_news = not (is_overruled or self._is_decided(cell, theirs))
             if is_news and (is_ours or record.column == book.header):
                 found.append(self._row(cell, cell.student, theirs))

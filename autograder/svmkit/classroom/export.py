@@ -96,6 +96,7 @@ class _Filling:
             new = ""  # Moodle would read it as a zero
         if old is not None and not same_score(old, None, new, None) and not self._is_ours(old, row):
             if not row.grade.is_set:
+                record.kept = old
                 self.kept.append(([row.student], clean(f"kept {spelled(old)}, not {spelled(new)}")))
                 return
             change = f"replaced {spelled(old)} with {spelled(new) or 'nothing'}"

@@ -38,6 +38,7 @@ class Record:
     digest: str = ""
     given: list[tuple[float, float]] = field(default_factory=list)  # every score, and out of what
     column: str = ""  # the gradebook's, in which their grade was last entered
+    kept: float | str | None = None  # what stood there instead, and was shown to the staff
     comments: list[str] = field(default_factory=list)  # a digest of each that was given
     looks: list[str] = field(default_factory=list)
     settled: list[str] = field(default_factory=list)  # looks
