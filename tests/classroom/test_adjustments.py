@@ -250,6 +250,13 @@ def test_a_score_edited_in_a_generated_file_is_kept(desk, name, old, new, expect
     assert new in desk.text(f"kept/1/{name}")
 
 
+def test_an_edit_that_could_be_either_students_is_listed_and_given_to_neither(desk):
+    desk.run({"007.py": WORK[4], "7.py": WORK[6]})
+    edit(desk.out / "grades.csv", "007,4,", "7,9,")
+    assert "Edits that are not carried over (1):\n  grades.csv, line 2: 9" in desk.run()
+    assert desk.scores() == {"007": "4", "7": "6"}
+
+
 def test_an_edit_can_be_edited_and_undone(desk):
     desk.run(CLASS)
     for old, new in [(6, 8), (8, 9), (9, 8), (8, 6), (6, 7)]:

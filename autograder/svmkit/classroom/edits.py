@@ -1,37 +1,19 @@
 """Scores that the staff changed in a file of svmkit's or in the LMS, as new adjustments."""
 
 import contextlib
-import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from svmkit.classroom.adjustments import REASON, Adjustment
+from svmkit.classroom.cells import Cell, CellReader
 from svmkit.classroom.decisions import set_row, set_value
-from svmkit.classroom.gradebook import Gradebook, names, stated_maximum
-from svmkit.classroom.lms import layouts
-from svmkit.classroom.memory import Memory, Record, same_score
-from svmkit.classroom.people import Person, called, in_order, plain_id
-from svmkit.classroom.roster import Roster, Student
-from svmkit.classroom.sheets import Value, number, readings, spelled
-from svmkit.classroom.table import tables
+from svmkit.classroom.gradebook import Gradebook
+from svmkit.classroom.memory import Record, same_score
+from svmkit.classroom.roster import Student
+from svmkit.classroom.sheets import spelled
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
-from svmkit.model.spec import Spec
-
-
-@dataclass
-class Cell:
-    row: object  # the same for the same row in any version of the file
-    where: str
-    student: Student | None
-    question: int | None
-    value: Value  # "" if it is empty, and None if the LMS's "needs grading" is in it
-    out_of: float | None = None
-    before: Value = None  # what svmkit had written there
-
-    def is_like(self, other: "Cell") -> bool:
-        return same_score(self.value, self.out_of, other.value, other.out_of)
 
 
 @dataclass
@@ -41,13 +23,10 @@ class Found:
     nobodys: list[Cell] = field(default_factory=list)
 
 
-@dataclass
 class Finder:
-    spec: Spec
-    roster: Roster
-    memory: Memory
-    records: Mapping[Student, Record]
-    gradebook: Gradebook | None  # this run's export
+    def __init__(self, cells: CellReader, gradebook: Gradebook | None) -> None:
+        self.cells, self.spec, self.records = cells, cells.spec, cells.records
+        self.gradebook = gradebook  # this run's export
 
     def in_file(
         self, name: str, data: bytes, copies: list[bytes], rows: Mapping[Student, list[Adjustment]]
@@ -56,13 +35,14 @@ class Finder:
         written = defaultdict(list)
         for copy in copies:
             with contextlib.suppress(CourseError):
-                for cell in self._cells(name, copy):
+                for cell in self.cells.read(name, copy):
                     written[cell.row, cell.question].append(cell)
         found, edits = Found(), []
-        for cell in self._cells(name, data):
+        for cell in self.cells.read(name, data):
             earlier = written[cell.row, cell.question]
             cell.before = earlier[-1].value if earlier else None
-            if any(map(cell.is_like, earlier)) if earlier else self._is_accounted_for(cell):
+            is_same = any(map(cell.is_like, earlier)) if earlier else self._is_accounted_for(cell)
+            if is_same:
                 continue
             if cell.student is None:
                 found.nobodys.append(cell)
@@ -96,7 +76,7 @@ class Finder:
         ]
         others = [(c, record) for c, record in cells if not record.was_given(c.value, c.out_of)]
         # After import.csv, or scores entered by hand, it is svmkit's column if most are svmkit's.
-        is_ours = self.memory.column in ("", book.header) and 2 * len(others) <= len(cells)
+        is_ours = self.cells.memory.column in ("", book.header) and 2 * len(others) <= len(cells)
         found = []
         for cell, record in others:
             assert cell.student
@@ -131,12 +111,8 @@ class Finder:
             cell.value, cell.out_of, set_value(row, points), points
         )
 
-    def _was_given(self, cell: Cell) -> bool:
-        record = self.records.get(cell.student) if cell.student else None
-        return record is not None and record.was_given(cell.value, cell.out_of)
-
     def _is_older(self, cell: Cell) -> bool:
-        return not cell.question and (cell.value in ("", None) or self._was_given(cell))
+        return not cell.question and (cell.value in ("", None) or self.cells.was_given(cell))
 
     def _was_exported(self, rows: list[Adjustment], record: Record | None) -> bool:
         """Whether the total that is set was in the last run's files."""
@@ -146,8 +122,9 @@ class Finder:
         return same_score(record.total, None, set_value(row, self.spec.points), None)
 
     def _row(self, cell: Cell, student: Student, rows: list[Adjustment]) -> Adjustment:
-        handle, value = self.roster.handle(student), "" if cell.value is None else cell.value
-        if cell.question and not isinstance(value, float) or isinstance(value, float) and value < 0:
+        handle, value = self.cells.roster.handle(student), "" if cell.value is None else cell.value
+        is_possible = value >= 0 if isinstance(value, float) else not cell.question
+        if not is_possible:
             raise CourseError(clean(f"{cell.where}: {spelled(value)!r} is not a number of points."))
         if cell.question and any(r.question == cell.question and r.add is not None for r in rows):
             raise CourseError(
@@ -166,63 +143,6 @@ class Finder:
             out_of=cell.out_of if isinstance(value, float) else None,
             replaces=old.set if old and is_later else None,
         )
-
-    def _cells(self, name: str, data: bytes) -> list[Cell]:
-        return self._grades_cells(data) if name == "grades.csv" else self._book_cells(name, data)
-
-    def _grades_cells(self, data: bytes) -> list[Cell]:
-        sheets = [sheet for sheets in readings("grades.csv", data) for sheet in sheets]
-        table = next(iter(tables(sheets, ["student", "score"])), None)
-        if table is None or not {"student", "score"} <= set(table.titles):
-            raise CourseError("grades.csv has lost its columns student and score.")
-        table.refuse_broken_rows()
-        columns = {None: table.find("score")} | {
-            question.number: table.find(f"q{question.number}") for question in self.spec.graded
-        }
-        by_label = {plain_id(record.label): student for student, record in self.records.items()}
-        cells = []
-        for row in table.rows:
-            label, id, email = (table.cell(row, table.find(t)) for t in ("student", "id", "email"))
-            student = by_label.get(plain_id(label))
-            student = student or self.roster.same(called(label), id or email or label)
-            for question, at in columns.items():
-                text = table.cell(row, at)
-                value = text if number(text) is None else number(text)
-                if at is not None:
-                    cells.append(Cell(plain_id(label), table.where(row), student, question, value))
-        return cells
-
-    def _book_cells(self, name: str, data: bytes) -> list[Cell]:
-        """The cells of svmkit's column, which the staff may have moved or renamed."""
-        best: tuple[tuple[bool, int, bool], list[Cell]] = (False, 0, False), []
-        for table, layout in layouts(name, data):
-            students = {row: self.roster.same(person) for row, person in layout.people.items()}
-            books = [Gradebook(table, layout, column) for column in layout.columns]
-            for book in [b for b in books if b.header == self.memory.column] or books:
-                book.out_of = self.memory.out_of if name != "import.csv" else None
-                with contextlib.suppress(CourseError):
-                    book.out_of = book.out_of or stated_maximum(book)
-                cells = [_book_cell(book, row, student) for row, student in students.items()]
-                given = sum(map(self._was_given, cells))
-                is_named = names(book.column.title, self.spec.name) or book.column.is_the_one
-                rank = book.header == self.memory.column, given, is_named
-                best = max(best, (rank, cells), key=lambda pair: pair[0])
-        if not best[1]:
-            raise CourseError(f"{name} has no column with the scores of {self.spec.name}.")
-        return best[1]
-
-
-def _book_cell(book: Gradebook, row: int, student: Student | None) -> Cell:
-    value = book.value(row)
-    if re.fullmatch("-*", book.table.cell(row, book.column.at)):
-        value = ""
-    return Cell(
-        _identity(book.layout.people[row]), book.table.where(row), student, None, value, book.out_of
-    )
-
-
-def _identity(person: Person) -> object:
-    return plain_id(person.id or person.email) or in_order(person.name)
 
 
 def _without_sum(cells: list[Cell]) -> list[Cell]:

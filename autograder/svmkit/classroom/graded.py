@@ -1,8 +1,9 @@
 """A graded class."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from svmkit.classroom.adjustments import Adjustment
 from svmkit.classroom.decisions import Grade, settles
@@ -62,13 +63,19 @@ class Notice:
         return cls(title, [([], text) for text in texts], advice, is_urgent=bool(advice))
 
 
+class Output(NamedTuple):
+    what: str
+    file: str  # "" if there is none, and the notes say why
+    notes: Sequence[str] = ()
+
+
 @dataclass
 class GradedClass:
     assignment: Assignment
     system: str
     rows: list[Row]
     notices: list[Notice] = field(default_factory=list)
-    outputs: list[tuple[str, str, list[str]]] = field(default_factory=list)  # what, file, notes
+    outputs: list[Output] = field(default_factory=list)
 
     @property
     def scores(self) -> list[float]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from svmkit.classroom import adjustments, lms
 from svmkit.classroom.adjustments import Adjustment, add_rows, read_adjustments
+from svmkit.classroom.cells import CellReader
 from svmkit.classroom.decisions import assign, hand_over_files
 from svmkit.classroom.edits import Finder
 from svmkit.classroom.folder import OURS, SHEETS, OutFolder, digest
@@ -159,7 +160,8 @@ class Intake:
         if not (out.path / adjustments.NAME).exists():
             write_whole(out.path / adjustments.NAME, adjustments.EMPTY)
         self._note_removed_rows()
-        finder = Finder(self.spec, self.roster, self.memory, self.records, self.gradebook)
+        cells = CellReader(self.spec, self.roster, self.memory, self.records)
+        finder = Finder(cells, self.gradebook)
         for name, data in self.sheets.items():
             if data is not None and not out.is_ours(name, data) and data not in out.copies(name):
                 self._record_file(finder, name, data)

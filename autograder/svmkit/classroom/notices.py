@@ -69,6 +69,12 @@ def placing(graded: GradedClass, has_gradebook: bool) -> Notice:
     )
 
 
+def unreturned(graded: GradedClass) -> Notice:
+    rows = [row for row in graded.rows if not row.has_reply and row.grade.total is not None]
+    advice = "The LMS has no file of theirs to answer. Send their feedback.html by hand."
+    return Notice("Not in feedback.zip", [([row.student], "") for row in rows], advice)
+
+
 def decisions(graded: GradedClass) -> list[Notice]:
     points = graded.assignment.spec.points
     overrides, others, idle = [], [], []

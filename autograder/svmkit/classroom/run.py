@@ -7,10 +7,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from svmkit.classroom import notices
-from svmkit.classroom.export import fill, grades_csv, new_file
+from svmkit.classroom.export import Export, fill, grades_csv, new_file
 from svmkit.classroom.feedback import add_to_zip
 from svmkit.classroom.folder import SHEETS, OutFolder
-from svmkit.classroom.graded import GradedClass, Notice, Row, flag_copies, settle_looks
+from svmkit.classroom.graded import GradedClass, Notice, Output, Row, flag_copies, settle_looks
 from svmkit.classroom.intake import Intake, Options
 from svmkit.classroom.marking import Job, Marker, Member
 from svmkit.classroom.memory import Record
@@ -48,12 +48,11 @@ def _jobs(intake: Intake) -> dict[Job, list[Student]]:
     for student in intake.students:
         if student.submission or intake.adjustments[student]:
             teams[student.submission or student].append(student)
-    return {
-        Job(
-            team[0].submission, [Member(s.label, s.title, intake.adjustments[s]) for s in team]
-        ): team
-        for team in teams.values()
-    }
+    jobs = {}
+    for team in teams.values():
+        members = [Member(s.label, s.title, intake.adjustments[s]) for s in team]
+        jobs[Job(team[0].submission, members)] = team
+    return jobs
 
 
 def _grade(intake: Intake, modes: list[str]) -> tuple[list[Row], bytes | None]:
@@ -105,32 +104,40 @@ def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
         *intake.notices,
         *notices.decisions(graded),
         *notices.changes(graded, intake.roster, intake.gone),
+        *([notices.unreturned(graded)] if system.upload else []),
     ]
     _remember(graded, intake)  # first, so that a score that gets out is known as svmkit's
-
-    graded.outputs = [("Report", "report.html", []), ("Grades", "grades.csv", [])]
     out.write("grades.csv", grades_csv(graded))
-    graded.outputs += [("Decisions", "adjustments.csv", []), ("Feedback", "students", [])]
     if export:
         out.write(export.name, export.data)
-        graded.outputs.append(("To import", export.name, export.notes))
-    elif system.name:
-        graded.outputs.append(("To import", "", [system.advice(intake.roster.download)]))
     if replies:
         out.write("feedback.zip", replies)
-        graded.outputs.append(("To return", "feedback.zip", [system.upload]))
-    if system.upload:
-        rest = [row for row in graded.rows if not (row.has_reply or row.grade.total is None)]
-        advice = "The LMS has no file of theirs to answer. Send their feedback.html by hand."
-        found.append(Notice("Not in feedback.zip", [([row.student], "") for row in rest], advice))
     out.retire([*SHEETS, "feedback.zip"])
     out.make_way("report.html")
     if out.kept_in:
         title = f"Moved to {out.kept_in.relative_to(out.path)}, as they may hold your changes"
         found.append(Notice.of(title, sorted(out.kept)))
+    graded.outputs = _outputs(intake, export, has_replies=bool(replies))
     graded.notices = [notice for notice in found if notice.items]
     out.write("report.html", report_html(graded))
     out.finish({digest for row in graded.rows for digest in row.mark.digests})
+
+
+def _outputs(intake: Intake, export: Export | None, has_replies: bool) -> list[Output]:
+    system = intake.system
+    outputs = [
+        Output("Report", "report.html"),
+        Output("Grades", "grades.csv"),
+        Output("Decisions", "adjustments.csv"),
+        Output("Feedback", "students"),
+    ]
+    if export:
+        outputs.append(Output("To import", export.name, export.notes))
+    elif system.name:
+        outputs.append(Output("To import", "", [system.advice(intake.roster.download)]))
+    if has_replies:
+        outputs.append(Output("To return", "feedback.zip", [system.upload]))
+    return outputs
 
 
 def _remember(graded: GradedClass, intake: Intake) -> None:
