@@ -32,6 +32,8 @@ def pointing(desk, monkeypatch):
 
     def with_lines(*args):
         result = grade(*args)
+        for check in (check for q in result.questions for check in q.public + q.hidden):
+            check.lines = []
         for excerpt in (e for e in result.excerpts if "np.median" in e.text):
             start = excerpt.text.index("median")
             line = Line(excerpt.place, excerpt.line, excerpt.text, start, start + 6, FIX)
