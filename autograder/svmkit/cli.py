@@ -140,11 +140,16 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
     with Sandbox(["none"] if no_sandbox else confining_modes()) as sandbox:
         from svmkit.grading.grade import grade, upload_of
         from svmkit.grading.prepare import open_key
-        from svmkit.views.results_json import results_json
+        from svmkit.views.results_json import results_json, ungraded_json
         from svmkit.views.text import result_text
 
         key = open_key(folder)
-        result = grade(key, upload_of(submission), sandbox)
+        try:
+            result = grade(key, upload_of(submission), sandbox)
+        except GraderFault as fault:
+            if as_json:
+                click.echo(json.dumps(ungraded_json(fault.for_student), indent=1))
+            raise
     if as_json:
         click.echo(json.dumps(results_json(result, key.assignment.settings.show_hidden), indent=1))
     else:

@@ -3,6 +3,7 @@
 import contextlib
 
 import numpy as np
+import pictures
 from check_tools import (
     SOLVER,
     draw,
@@ -15,7 +16,7 @@ from check_tools import (
 )
 from inputs import column, floats, labels
 
-from svmkit.checks import Failure, check, close, expect, fail, numbers, parts, raises, show
+from svmkit.checks import Failure, check, close, expect, fail, figure, numbers, parts, raises, show
 
 # (w, b, X, y)
 HANDOUT = floats(3, 4), -5.0, floats([3, 1.5], [1, 1], [-1, 0.75]), labels("+--")
@@ -58,13 +59,19 @@ def street_in_the_handout(student):
     expect_solution(student.hard_margin_svm(column(1, 3, 6), labels("-++")), [1], -2)
 
 
+def expect_street(student, X, y, w, b):
+    got = student.hard_margin_svm(X, y)
+    with figure(pictures.of_boundary(X, y, got, (w, b))):
+        expect_solution(got, w, b)
+
+
 @check(question=3)
 def streets_of_other_shapes(student):
     """It is right in two dimensions, and with more features than points."""
     X = floats([1, 3], [2, 4], [0, 5], [3, 1], [4, 0]) + [4, 1]
-    expect_solution(student.hard_margin_svm(X, labels("+++--")), [-0.5, 0.5], 1.5)
+    expect_street(student, X, labels("+++--"), [-0.5, 0.5], 1.5)
     X = floats([2, 0], [0, -1], [-2, -2], [3, 2])
-    expect_solution(student.hard_margin_svm(X, labels("+--+") * 1.0), [0.8, 0.4], -0.6)
+    expect_street(student, X, labels("+--+") * 1.0, [0.8, 0.4], -0.6)
     X = floats([1, 2, 0], [2, 2, 1])
     expect_solution(student.hard_margin_svm(X, labels("+-")), [-1, 0, -1], 2)
 

@@ -160,7 +160,7 @@ def disguised(text):
 
 
 def test_copies_are_known_through_other_names_comments_and_order(hw1):
-    fingerprint = Fingerprints(hw1.spec, hw1.assignment.reference_text)
+    fingerprint = Fingerprints(hw1.spec, hw1.reference_text)
     published, loops = (ast.unparse(ast.parse(solution(hw1, loops=flag))) for flag in (False, True))
     assert fingerprint(statements(solution(hw1)))[1]
     assert fingerprint(statements(disguised(published).replace("0.001", "1e-3")))[1]

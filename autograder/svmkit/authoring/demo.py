@@ -1,5 +1,6 @@
 """`svmkit demo`. It grades only code that it generated itself, so it needs no confinement."""
 
+import functools
 import os
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from svmkit.authoring.archive import zipped
 from svmkit.authoring.build import build, report
 from svmkit.authoring.notebook import student_script
 from svmkit.authoring.samples import as_notebook, generated_class, solution
+from svmkit.checks.lines.ask import LineFinder
+from svmkit.checks.lines.server import Searching
 from svmkit.grading.grade import upload_of
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
@@ -26,13 +29,13 @@ def run_demo(folder: Path, out: Path) -> None:
     key = open_key(folder)
     for warning in build(key, out / folder.name):
         click.echo(f"warning: {warning}")
-    examples = _examples(key)
+    examples, start = _examples(key), functools.partial(Here, kind=Searching)
     for name, text in examples.items():
         path = out / "examples" / name
         write_whole(path, text)
         _heading(f"svmkit grade {folder.name} {path}")
         program = load(upload_of(path), key.spec, key.provided)
-        result = judge(key, program, Here)
+        result = judge(key, program, start, finder=LineFinder(key.public_sources))
         click.echo(summary(result))
         for question in [q for q in result.questions if q.started and q.score < q.points]:
             click.echo(f"\n{question_text(question)}")

@@ -2,6 +2,7 @@
 
 from svmkit.checks.check import check
 from svmkit.checks.expect import close, expect, expect_answer, numbers, parts, raises
+from svmkit.checks.figure import figure
 from svmkit.checks.labels import alternative, mistake
 from svmkit.checks.stored import stored
 from svmkit.checks.student import Failure, fail
@@ -16,6 +17,7 @@ __all__ = [
     "expect",
     "expect_answer",
     "fail",
+    "figure",
     "mistake",
     "numbers",
     "parts",

@@ -19,7 +19,7 @@ CHANGED_ARGUMENT = "changed_argument"
 _WRONG_FORM = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-@dataclass
+@dataclass(eq=False)
 class Check:
     function: Callable
     name: str

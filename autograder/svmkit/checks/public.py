@@ -48,7 +48,8 @@ class PublicRun:
                     )
                     for at, result in zip(own, best, strict=True):
                         results[at] = result
-            explained = [r if r.passed else self._explain(r) for r in results]
+            named = {result.function for result in results if result.mistake}
+            explained = [r if r.passed else self._explain(r, r.function in named) for r in results]
             self._results[question.number] = QuestionResult(
                 question.number, question.title, explained
             )
@@ -71,7 +72,7 @@ class PublicRun:
                 break
         return results
 
-    def _explain(self, result: CheckResult) -> CheckResult:
+    def _explain(self, result: CheckResult, is_named: bool) -> CheckResult:
         name = result.function
         for earlier in sorted(self.spec.earlier(name, self.runner.uses(name)), key=self._number):
             if not self._passes(earlier):
@@ -86,7 +87,7 @@ class PublicRun:
                     else result.output,
                 )
         if name not in self.diagnoses:
-            self.diagnoses[name] = diagnose(name, self.runner, self.spec)
+            self.diagnoses[name] = diagnose(name, self.runner, self.spec, not is_named)
         return self.named(result)
 
     def named(self, result: CheckResult) -> CheckResult:

@@ -6,7 +6,6 @@ import json
 import re
 import textwrap
 import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -25,36 +24,14 @@ MAX_COMMENT = 30_000  # characters: a spreadsheet's cell holds 32,767
 LINES_PER_PAGE = 64
 
 
-def _with_checks(
-    result: Result,
-    public: Callable[[CheckResult], CheckResult],
-    hidden: Callable[[CheckResult], CheckResult],
-) -> Result:
-    questions = [
-        replace(q, public=list(map(public, q.public)), hidden=list(map(hidden, q.hidden)))
-        for q in result.questions
-    ]
-    return replace(result, questions=questions)
-
-
-def without_fixes(result: Result) -> Result:
-    """The edits that would mend a line are for the staff alone."""
-
-    def bare(check: CheckResult) -> CheckResult:
-        if not check.lines:
-            return check
-        return replace(check, lines=[replace(line, fix="") for line in check.lines])
-
-    return _with_checks(result, bare, bare)
-
-
 def without_hidden(result: Result) -> Result:
     """For an assignment whose hidden checks are never shown: only their points."""
 
     def bare(check: CheckResult) -> CheckResult:
         return CheckResult(check.name, "A hidden check.", check.passed, points=check.points)
 
-    return _with_checks(result, lambda check: check, bare)
+    questions = [replace(q, hidden=list(map(bare, q.hidden))) for q in result.questions]
+    return replace(result, questions=questions)
 
 
 @dataclass
@@ -63,7 +40,12 @@ class Feedback:
     name: str  # the student's, or the team's
     grade: Grade
     result: Result | None  # None without work, or if the grader failed
-    apology: str = ""  # if it did
+    is_ungraded: bool = False  # if it did
+    cause: str = ""  # then, what the student may be told
+
+    @property
+    def apology(self) -> str:
+        return ungraded_json(self.cause)["output"] if self.is_ungraded else ""
 
     @property
     def score(self) -> str:
@@ -87,7 +69,9 @@ class Feedback:
     def results(self, show_hidden: str) -> bytes:
         data: dict[str, Any] = {"output": "", "extra_data": {}, "tests": []}
         if self.result or self.apology:
-            data = results_json(self.result, show_hidden) if self.result else ungraded_json()
+            data = (
+                results_json(self.result, show_hidden) if self.result else ungraded_json(self.cause)
+            )
         if self.grade.changes:
             changes = list(map(str, self.grade.changes))
             data["extra_data"]["adjustments"] = changes

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN
+from svmkit.model.outcome import BLANK, NOT_RUN
 from svmkit.model.result import CheckResult, Line, QuestionResult, Result
 from svmkit.model.spec import Spec
 
@@ -25,10 +25,10 @@ class Error:
 class Mark:
     scores: dict[int, float] | None = None  # by question; None if the grader failed
     fault: str = ""  # then, why
+    cause: str = ""  # and what the student may be told of it
     blank: list[int] = field(default_factory=list)  # questions
     failed: list[str] = field(default_factory=list)  # hidden checks
     errors: list[Error] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
     is_late: bool = False
     unused: list[tuple[str, str]] = field(default_factory=list)  # (file, why)
@@ -55,7 +55,6 @@ def mark_of(result: Result, spec: Spec) -> Mark:
             check.name for question in started for check in question.hidden if not check.passed
         ],
         errors=[error for question in started for error in _errors(question, spec)],
-        lines=pointed_lines(result.questions),
         looks=_looks(result),
     )
 
@@ -97,13 +96,6 @@ def _looks(result: Result) -> list[str]:
     looks = list(result.looks)
     if limited := [str(q.number) for q in result.questions if q.hit_limit]:
         looks.append(f"Hit a limit or crashed in question {', '.join(limited)}.")
-    forbidden = [
-        str(question.number)
-        for question in result.questions
-        if any(check.problem == LIBRARY for check in question.public + question.hidden)
-    ]
-    if forbidden:
-        looks.append(f"Uses a library that is not allowed in question {', '.join(forbidden)}.")
     if not any(question.started for question in result.questions):
         looks.append(f"No question is started in {result.file}.")
     return looks

@@ -7,7 +7,7 @@ from svmkit.classroom.adjustments import Adjustment
 from svmkit.classroom.copies import Fingerprints
 from svmkit.classroom.decisions import Change, Grade, decide
 from svmkit.classroom.download import File, Submission
-from svmkit.classroom.feedback import Feedback, without_fixes, without_hidden
+from svmkit.classroom.feedback import Feedback, without_hidden
 from svmkit.classroom.mark import Mark, mark_of
 from svmkit.classroom.saved import SavedResults
 from svmkit.classroom.versions import Choice, choose
@@ -16,7 +16,6 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.show import clean
 from svmkit.submission.upload import DAMAGED, is_read
-from svmkit.views.results_json import NOT_YOUR_FAULT
 
 
 @dataclass
@@ -48,16 +47,16 @@ class Marker:
         key = open_key(folder)
         self.spec, self.show_hidden = key.spec, key.assignment.settings.show_hidden
         self.results = SavedResults(key, modes, saved, staging)
-        self.fingerprints = Fingerprints(key.spec, key.assignment.reference_text)
+        self.fingerprints = Fingerprints(key.spec, key.reference_text)
         self.with_comments = with_comments
 
     def __call__(self, job: Job) -> Marked:
         mark, choice = self._mark(job.submission) if job.submission else (Mark(), None)
-        result = without_fixes(choice.result) if choice else None
-        marked, apology = Marked(mark), NOT_YOUR_FAULT if mark.fault else ""
+        result = choice.result if choice else None
+        marked = Marked(mark)
         for member in job.members:
             grade = self._decide(member.adjustments, mark)
-            feedback = Feedback(self.spec, member.name, grade, result, apology)
+            feedback = Feedback(self.spec, member.name, grade, result, bool(mark.fault), mark.cause)
             page = feedback.page()
             marked.grades.append(grade)
             marked.comments.append(self._to_send(feedback).comment() if self.with_comments else "")
@@ -89,7 +88,8 @@ class Marker:
         try:
             choice = choose(submission.files, grade)
         except (GraderFault, *DAMAGED) as fault:
-            return Mark(fault=clean(str(fault)) or type(fault).__name__), None
+            cause = fault.for_student if isinstance(fault, GraderFault) else ""
+            return Mark(fault=clean(str(fault)) or type(fault).__name__, cause=cause), None
         mark = mark_of(choice.result, self.spec)
         mark.looks = [*submission.doubts, *choice.looks, *mark.looks]
         mark.digests = digests

@@ -119,8 +119,8 @@ def _second_mistake(
     public = run_checks(checks, mended, key.spec)
     if all(result.passed for result in public):
         return results
-    diagnosis = diagnose(name, mended, key.spec)
     by_a_check = next((result.mistake for result in public if result.mistake), "")
+    diagnosis = diagnose(name, mended, key.spec, or_in_part=not by_a_check)
     lines = finder.find(mended, public) if finder else []
     mended.launcher.close()
     return [replace(r, mistake=diagnosis or r.mistake or by_a_check, lines=lines) for r in results]

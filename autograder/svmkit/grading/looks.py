@@ -18,7 +18,7 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
         if check.problem == MISPLACED:
             found.append(f"{check.function} is written, but cannot run: {check.output}")
         elif check.problem == LIBRARY:
-            found.append(f"{check.function} needs what the grader lacks: {check.output}")
+            found.append(f"{check.function} uses a library that is not allowed: {check.output}")
         elif check.problem == RAISED and check.function in session.spec.answers:
             found.append(f"{check.function} could not be worked out: {check.output}")
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]

@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from svmkit.checks.lines.ask import SECONDS, LineFinder, is_worth_a_search
 from svmkit.checks.public import PublicRun
 from svmkit.local import apart, kernel
 from svmkit.local.kit import kit
-from svmkit.model.result import QuestionResult, Result
+from svmkit.model.result import CheckResult, QuestionResult, Result
 from svmkit.model.spec import Question
 from svmkit.submission.choose import load_upload, refuse
 from svmkit.submission.program import Program
@@ -62,8 +63,19 @@ def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list
     with Session(program, spec, apart.start) as session:
         run = PublicRun(kit().checks, session, spec)
         results = [run.question(question) for question in questions]
+        checks = [check for result in results for check in result.public]
+        LineFinder(kit().sources).add_lines(session, checks, run.at_fault)
     warnings = [warning for result in results for warning in _too_slow(result, session)]
     return Result(spec.name, spec.version, results, program.file, program.notes), warnings
+
+
+def add_lines(checks: list[CheckResult], names: list[str]) -> None:
+    """Find lines for what fails in the notebook, in the cells that have been run."""
+    spec = kit().spec
+    if is_worth_a_search([check for check in checks if check.function in names], spec):
+        with Session(load_history(), spec, apart.start) as session:
+            LineFinder(kit().sources, SECONDS).add_lines(session, checks, names)
+        apart.keep_one_ready()
 
 
 def _too_slow(result: QuestionResult, session: Session) -> list[str]:

@@ -18,6 +18,7 @@ class Kit:
     spec: Spec
     checks: list[Check]
     provided: dict[str, str]
+    sources: dict[str, str]  # of the checks and their modules
 
 
 @functools.cache
@@ -25,4 +26,6 @@ def kit() -> Kit:
     data = json.loads((FOLDER / "assignment.json").read_bytes())
     spec = Spec.from_json(data["spec"])
     checks = public_checks(importlib.import_module("public_checks"), spec)
-    return Kit(spec, checks, data["provided"])
+    sources = {path.stem: path.read_text("utf-8-sig") for path in FOLDER.glob("*.py")}
+    del sources["svmkit"]
+    return Kit(spec, checks, data["provided"], sources)

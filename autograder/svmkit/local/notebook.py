@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from svmkit.checks.figure import collecting
 from svmkit.checks.public import PublicRun
-from svmkit.local import files, kernel
+from svmkit.local import apart, files, kernel
 from svmkit.local.kit import kit
 from svmkit.local.live import Live
-from svmkit.local.shown import Shown
+from svmkit.local.shown import Shown, drawn
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import QuestionResult
 from svmkit.model.spec import Question
@@ -23,6 +24,9 @@ from svmkit.views.text import question_text, result_text
 
 class Grader:
     """The notebook's `grader`."""
+
+    def __init__(self) -> None:
+        apart.keep_one_ready()
 
     def check(self, question: Any, global_env: dict[str, Any] | None = None) -> Shown:
         """Run one question's public checks, as in `grader.check("q1")`."""
@@ -54,21 +58,33 @@ def _check(asked: Any, scope: dict[str, Any]) -> Shown:
 
 
 def _verdict(questions: Sequence[Question], scope: dict[str, Any]) -> Shown:
-    results, blocks = _results(questions, scope), []
+    spec, blocks = kit().spec, []
+    with Live(scope, spec) as live:
+        run = PublicRun(kit().checks, live, spec)
+        with collecting() as drawings:
+            results = [run.question(question) for question in questions]
+        at_fault = [
+            name for question in questions for name in question.functions if name in run.at_fault
+        ]
+        picture = drawn(drawings[0]) if drawings and at_fault else b""
+    if live.wanted_to_write and kernel.history():  # which it can do in a process of its own
+        results, picture = files.check(files.load_history(), questions)[0].questions, b""
+    elif kernel.history():
+        files.add_lines([check for result in results for check in result.public], at_fault)
     for question, result in zip(questions, results, strict=True):
         blocks.append(question_text(result))
         if not result.started:
             blocks.append(f"  If you have written {question.names[0]}, run its cell again.")
-    return Shown("\n".join(blocks), all(result.passed for result in results))
+    return Shown("\n".join(blocks), all(result.passed for result in results), picture)
 
 
-def _results(questions: Sequence[Question], scope: dict[str, Any]) -> list[QuestionResult]:
+def _waited_for(questions: Sequence[Question], scope: dict[str, Any]) -> list[QuestionResult]:
     with Live(scope, kit().spec) as live:
         run = PublicRun(kit().checks, live, kit().spec)
         results = [run.question(question) for question in questions]
-    if live.wanted_to_write and kernel.history():  # which it can do in a process of its own
-        return files.check(files.load_history(), questions)[0].questions
-    return results
+    if live.wanted_to_write and kernel.history():
+        results = files.check(files.load_history(), questions)[0].questions
+    return [result for result in results if not result.passed]
 
 
 def _interruptible(work: Callable[[], Shown]) -> Shown:
@@ -90,7 +106,7 @@ def ready(*numbers: int) -> bool:
     scope, asked = sys._getframe(1).f_globals, [q for q in kit().spec.graded if q.number in numbers]
 
     def verdict() -> Shown:
-        waiting = [result for result in _results(asked, scope) if not result.passed]
+        waiting = _waited_for(asked, scope)
         names = ", ".join(f"question {q.number} ({q.title})" for q in waiting)
         text = f"This experiment is waiting for {names}. Run it again when the checks pass."
         return Shown(text, not waiting)

@@ -15,7 +15,6 @@ class Line:
     text: str
     start: int = 0  # the columns to underline
     end: int = 0
-    fix: str = ""  # the edit that was found, which only the staff may see
 
 
 @dataclass(frozen=True)

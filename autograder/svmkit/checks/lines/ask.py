@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from svmkit.checks.lines.search import STEPS
+from svmkit.checks.lines.trials import PASSED
 from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN
 from svmkit.model.result import CheckResult, Line
 from svmkit.model.show import clean
+from svmkit.model.spec import Spec
 from svmkit.submission.program import Program
 from svmkit.submission.session import Session
 
@@ -15,13 +17,23 @@ ALL_SECONDS = 4  # for one submission
 ALL_STEPS = 3 * STEPS
 
 
+def is_worth_a_search(results: list[CheckResult], spec: Spec) -> bool:
+    failed = [r for r in results if not r.passed and r.function in spec.functions]
+    return any(result.problem not in (BLANK, LIBRARY, MISPLACED, NOT_RUN) for result in failed)
+
+
 class LineFinder:
-    def __init__(self, sources: Mapping[str, str]) -> None:
+    def __init__(self, sources: Mapping[str, str], seconds: float = ALL_SECONDS) -> None:
         """`sources` has the public checks, and the modules that they import."""
-        self._sources, self._seconds = sources, float(ALL_SECONDS)
+        self._sources, self._seconds = sources, seconds
 
     def add_lines(self, session: Session, results: list[CheckResult], names: list[str]) -> None:
         """Give lines to the failures of these functions among the public `results`."""
+        names = [
+            n
+            for n in names
+            if is_worth_a_search([r for r in results if r.function == n], session.spec)
+        ]
         for name in names:
             own = [result for result in results if result.function == name]
             lines = self.find(session, own, min(STEPS, ALL_STEPS // len(names)))
@@ -33,8 +45,7 @@ class LineFinder:
     def find(self, session: Session, results: list[CheckResult], steps: int = STEPS) -> list[Line]:
         """The lines for one function, given its public results."""
         name, program, spec = results[0].function, session.program, session.spec
-        problems = {result.problem for result in results if not result.passed} - {NOT_RUN}
-        if name not in spec.functions or problems <= {BLANK, LIBRARY, MISPLACED}:
+        if not is_worth_a_search(results, spec) or name not in program.influences:
             return []
         own = {n for file, ns in program.files.items() if file not in program.provided for n in ns}
         others = set(spec.functions) - {name}
@@ -47,7 +58,7 @@ class LineFinder:
         request = {
             "name": name,
             "sources": self._sources,
-            "verdicts": {result.name: result.passed for result in results},
+            "verdicts": {r.name: PASSED if r.passed else r.problem for r in results},
             "probes": {n: probes for n, probes in spec.probes.items() if n == name},
             "statements": numbers,
             "steps": steps,
@@ -60,9 +71,9 @@ class LineFinder:
 
 
 def _checked(place: Any, program: Program, numbers: list[int]) -> Line | None:
-    if not (isinstance(place, list) and [type(item) for item in place[:4]] == [int] * 4):
+    if not (isinstance(place, list) and [type(item) for item in place] == [int] * 4):
         return None
-    number, line, start, end = place[:4]
+    number, line, start, end = place
     if number not in numbers:
         return None
     statement = program.statements[number]
@@ -73,11 +84,4 @@ def _checked(place: Any, program: Program, numbers: list[int]) -> Line | None:
     start, end = (len(whole[:at].decode(errors="ignore")) for at in (max(start, 0), end % 10**6))
     text = clean(whole.decode().replace("\t", " "), 300)
     start = min(start, max(len(text) - 1, 0))
-    return Line(
-        clean(statement.place, 300),
-        line,
-        text,
-        start,
-        max(start + 1, min(end, len(text))),
-        str(place[4]),
-    )
+    return Line(clean(statement.place, 300), line, text, start, max(start + 1, min(end, len(text))))

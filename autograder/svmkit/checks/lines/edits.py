@@ -7,24 +7,23 @@ import ast
 from collections.abc import Iterator
 
 from svmkit.checks.lines import expressions, statements
-from svmkit.checks.lines.sites import Edit, Variables, sites
+from svmkit.checks.lines.sites import Edit, Site, Variables
 
-# In the order in which they are tried. The first kind replaces or drops what is there.
+# In the order in which they are tried.
 KINDS = (
     (expressions.slips, statements.slips),
-    (expressions.rearranged, statements.moved, statements.returns),
-    (expressions.other_variables,),
-    (expressions.likely_additions, statements.copies),
+    (expressions.rearranged, statements.moved, statements.returns, statements.copies),
+    (expressions.other_functions, expressions.other_pairs, statements.forgotten),
+    (expressions.other_variables, expressions.nudges),
+    (expressions.likely_additions,),
     (expressions.other_additions,),
 )
+SLIPS = 0  # the kind that only replaces or drops what is there
+LUCKY = 3  # the kind that most often mends one check by chance
 
 
-def edits(function: ast.AST, kinds: range, lines: set[int] | None = None) -> Iterator[Edit]:
-    """The edits of these KINDS. With `lines`, only in code that begins on one of those."""
-    variables = Variables(function)
-    found = [site for site in sites(function) if lines is None or site.is_on(lines)]
-    for kind in kinds:
-        for make in KINDS[kind]:
-            for site in found:
-                if isinstance(site.node, ast.stmt) == (make.__module__ == statements.__name__):
-                    yield from make(site, variables)
+def edits(sites: list[Site], variables: Variables, kind: int) -> Iterator[Edit]:
+    for make in KINDS[kind]:
+        for site in sites:
+            if isinstance(site.node, ast.stmt) == (make.__module__ == statements.__name__):
+                yield from make(site, variables)

@@ -1,10 +1,21 @@
 """Edits of an expression."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from svmkit.checks.lines.sites import Edit, Site, Variables
+from svmkit.checks.lines.sites import (
+    FUNCTION,
+    INDEX,
+    NUMBER,
+    OTHER,
+    TABLE,
+    VECTOR,
+    Edit,
+    Site,
+    Variables,
+)
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -37,7 +48,7 @@ _FAMILIES = (
     "geomspace linspace logspace, sqrt abs square, exp log, log log2 log10, log log1p, var std, "
     "append extend, shuffle permutation, sort argsort, hstack vstack concatenate column_stack, "
     "dot outer multiply, split array_split, eye ones, normal uniform, randn rand, keys values, "
-    "repeat tile, product zip, solve lstsq, inv pinv, len sum, int float, tuple list, count index"
+    "repeat tile, solve lstsq, inv pinv, len sum, int float, tuple list, count index"
 )
 _RELATED: dict[str, list[str]] = {}
 for _family in map(str.split, _FAMILIES.split(", ")):
@@ -45,14 +56,26 @@ for _family in map(str.split, _FAMILIES.split(", ")):
         _RELATED.setdefault(_name, []).extend(other for other in _family if other != _name)
 
 NUMPY = "__import__('numpy')"
-_LIKELY = ["-_0", "_0 + 1", "_0 - 1", "_0 / 2", "2 * _0", "_0 ** 2", "1 - _0", "_0.copy()"]
+_LIKELY = ["-_0", "_0 / 2", "2 * _0", "_0 ** 2", "1 - _0", f"{NUMPY}.sqrt(_0)"]
 _OTHER = [
-    *(f"{NUMPY}.{name}(_0)" for name in ("sqrt", "abs", "sum", "mean", "ravel", "exp", "log")),
-    *(f"{NUMPY}.maximum(0, _0)", f"{NUMPY}.where(_0, 1, -1)", f"{NUMPY}.where(_0 >= 0, 1, -1)"),
+    *(f"{NUMPY}.{name}(_0)" for name in ("abs", "sum", "mean", "ravel", "exp", "log")),
+    *(f"{NUMPY}.maximum(0, _0)", f"{NUMPY}.where(_0, 1, -1)"),
     *(f"{NUMPY}.flatnonzero(_0)", f"{NUMPY}.asarray(_0)", f"int({NUMPY}.ceil(_0))", "_0.T"),
     *("_0[:, None]", "_0[0]", "_0[1]", "_0[::-1]", "len(_0)", "range(len(_0))", "int(_0)"),
     *("sorted(_0)", "list(_0)", "1 / _0", "not _0"),
 ]
+_OF_ARRAYS = (
+    "_0[",
+    "_0.",
+    "len(_0)",
+    "sum(",
+    "mean(",
+    "ravel(",
+    "nonzero(",
+    "sorted(",
+    "list(",
+    "array(",
+)
 
 
 def slips(site: Site, variables: Variables) -> Iterator[Edit]:
@@ -99,10 +122,21 @@ def rearranged(site: Site, variables: Variables) -> Iterator[Edit]:
         yield from _other_calls(site, variables)
     elif isinstance(node, ast.Subscript) or getattr(node, "attr", "") == "T":
         yield site.put(node.value)
+        if isinstance(
+            getattr(index := getattr(node, "slice", None), "operand", index), ast.Constant
+        ):
+            for name in variables.at(site.line, INDEX):
+                yield site.but(index, slice=site.spelled(name))
+    elif isinstance(node, ast.Name) and isinstance(site.parent, ast.Assign | ast.Tuple | ast.Call):
+        if variables.is_a(node.id, VECTOR, TABLE, OTHER) and node.id in variables.first_set:
+            yield site.put(site.spelled("_0.copy()", node))
     elif isinstance(node, ast.IfExp):
         yield from (site.but(body=node.orelse, orelse=node.body), site.put(node.body))
         yield site.put(node.orelse)
     elif isinstance(node, ast.Slice):
+        for field in ("lower", "upper"):
+            for step in ("_0 + 1", "_0 - 1") if getattr(node, field) else ():
+                yield site.but(**{field: site.spelled(step, getattr(node, field))})
         yield from (site.but(lower=None), site.but(upper=None))
         yield site.but(lower=node.upper, upper=node.lower)
     elif isinstance(node, ast.Constant) and isinstance(node.value, int | float):
@@ -169,19 +203,49 @@ def _other_calls(site: Site, variables: Variables) -> Iterator[Edit]:
         yield site.put(site.new(ast.Call, last.func, [*last.args[:-1], inside], last.keywords))
 
 
+def other_functions(site: Site, variables: Variables) -> Iterator[Edit]:
+    """Another function of the program's, or the one that is an argument."""
+    name = getattr(site.node, "id", "")
+    if site.field == "func" and (name in variables.others or name in variables.parameters):
+        others = variables.at(site.line, FUNCTION) + variables.others
+        yield from (site.put(site.spelled(other)) for other in others if other != name)
+
+
 def other_variables(site: Site, variables: Variables) -> Iterator[Edit]:
-    node = site.node
-    if isinstance(node, ast.Name) and site.field == "func":
-        names = [name for name in variables.parameters if name in variables.unused]
-    elif isinstance(node, ast.Name | ast.Constant) and _is_value(site, variables):
-        names = variables.at(site.line)
-    elif isinstance(node, ast.Call | ast.Subscript | ast.BinOp):
-        names = [name for name in variables.at(site.line) if name in variables.unused]
-    else:
+    node, line = site.node, site.line
+    if not _is_value(site, variables):
         return
-    yield from (site.put(site.spelled(n)) for n in names if n != getattr(node, "id", ""))
-    if isinstance(node, ast.Name) and node.id in variables.first_set:
-        yield from (site.put(site.spelled(constant)) for constant in ("0", "1"))
+    if isinstance(node, ast.Name):
+        names = variables.like(node.id, line) + ["0", "1"] * variables.is_a(node.id, NUMBER)
+    elif isinstance(getattr(node, "operand", node), ast.Constant):
+        names = variables.at(line, NUMBER) if site.field != "slice" else []
+    else:
+        names = [name for name in variables.at(line) if name in variables.unused]
+    holder = getattr(getattr(site.parent, "func", None), "value", None)  # not a.append(a)
+    yield from (site.put(site.spelled(n)) for n in names if n != getattr(holder, "id", ""))
+
+
+def nudges(site: Site, variables: Variables) -> Iterator[Edit]:
+    if _can_grow(site, variables) and variables.is_a(getattr(site.node, "id", ""), NUMBER, VECTOR):
+        yield from (site.put(site.spelled(step, site.node)) for step in ("_0 + 1", "_0 - 1"))
+
+
+def other_pairs(site: Site, variables: Variables) -> Iterator[Edit]:
+    """Arguments often come in pairs, such as some data and its labels, and go wrong in pairs."""
+    arguments, known = (
+        site.node.args if isinstance(site.node, ast.Call) else [],
+        variables.parameters,
+    )
+    for at, pair in enumerate(itertools.pairwise(arguments)):
+        others = [list(map(site.spelled, names)) for names in itertools.pairwise(known)]
+        if len(wholes := [one.value for one in pair if isinstance(one, ast.Subscript)]) == 2:
+            pair = wholes[0], wholes[1]
+            others.append(wholes)
+        if all(isinstance(one, ast.Name) for one in pair):
+            for index in map(site.spelled, variables.at(site.line, INDEX)):
+                others.append([site.spelled("_0[_1]", one, index) for one in pair])
+        for other in others:
+            yield site.but(arguments[at], args=[*arguments[:at], *other, *arguments[at + 2 :]])
 
 
 def _is_value(site: Site, variables: Variables) -> bool:
@@ -202,23 +266,45 @@ def _can_grow(site: Site, variables: Variables) -> bool:
     return _is_value(site, variables) and not is_idle
 
 
+def _is_whole(site: Site) -> bool:
+    return isinstance(site.parent, ast.stmt | ast.Tuple | ast.Compare)
+
+
+def _suits(template: str, site: Site, variables: Variables) -> bool:
+    """Whether a variable's kind of value allows it."""
+    name = getattr(site.node, "id", "")
+    if any(part in template for part in _OF_ARRAYS):
+        return variables.is_a(name, VECTOR, TABLE, OTHER)
+    return variables.is_a(name, NUMBER, VECTOR, TABLE) or template == "not _0"
+
+
 def likely_additions(site: Site, variables: Variables) -> Iterator[Edit]:
-    """A sign, a small constant, a copy, or a variable that has been forgotten."""
+    """A variable that has been forgotten, a sign, a small factor or a root."""
     if not _can_grow(site, variables):
         return
-    for name in variables.at(site.line):
-        for operator in "+*-/" if name in variables.unused else "":
-            yield site.put(site.spelled(f"_0 {operator} {name}", site.node))
-    yield from (site.put(site.spelled(template, site.node)) for template in _LIKELY)
+    templates = [
+        f"_0 {operator} {name}"
+        for name in variables.at(site.line, NUMBER, VECTOR)
+        for operator in "+*-/"
+        if name in variables.unused
+    ]
+    if isinstance(site.node, ast.Name):
+        rows = [n for n in variables.at(site.line, INDEX) if variables.is_a(n, VECTOR)]
+        templates += [f"_0[{name}]" for name in rows]
+    for template in (t for t in templates + _LIKELY if _suits(t, site, variables)):
+        yield site.put(site.spelled(template, site.node))
 
 
 def other_additions(site: Site, variables: Variables) -> Iterator[Edit]:
-    """A call, or a term or factor. The second only round the whole of a value."""
+    """A call, a factor, or a term. The last only beside the whole of a value."""
     if not _can_grow(site, variables):
         return
-    yield from (site.put(site.spelled(template, site.node)) for template in _OTHER)
-    is_whole = isinstance(site.parent, ast.stmt | ast.Tuple | ast.Compare)
-    for name in variables.at(site.line):
-        if name not in variables.unused and (is_whole or not isinstance(site.node, ast.Name)):
-            for term in ("* {}", "+ {}", "/ {}", "- {}", "/ len({})")[: 5 if is_whole else 2]:
-                yield site.put(site.spelled(f"_0 {term.format(name)}", site.node))
+    templates = list(_OTHER)
+    for name in variables.at(site.line, NUMBER, VECTOR):
+        if _is_whole(site) or not isinstance(site.node, ast.Name):
+            operators = "*+/-" if _is_whole(site) else "*"
+            templates += [f"_0 {operator} {name}" for operator in operators]
+    if _is_whole(site):
+        templates += [f"_0 / len({name})" for name in variables.at(site.line, VECTOR, TABLE)[:2]]
+    for template in (t for t in templates if _suits(t, site, variables)):
+        yield site.put(site.spelled(template, site.node))

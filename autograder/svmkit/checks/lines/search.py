@@ -1,140 +1,150 @@
-"""The search for the line of one function's mistake."""
+"""The search for the line of one function's mistake. A wrong pointer is worse than none."""
 
 import ast
-from collections.abc import Generator, Iterator
-from dataclasses import dataclass
-from typing import Any
+import contextlib
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any, NamedTuple
 
-from svmkit.checks.lines.edits import KINDS, edits
-from svmkit.checks.lines.sites import Edit
+from svmkit.checks.lines.edits import KINDS, LUCKY, edits
+from svmkit.checks.lines.sites import Edit, Variables, sites
 from svmkit.checks.lines.trials import Trials
 from svmkit.checks.lines.workbench import Place, Unit
 from svmkit.model.outcome import LIMIT, RAISED
 
-STEPS = 900_000  # for one search: about a second
-COMPILE = 8  # what an edit costs for each line of its statement, in steps
-SMALL, ALL = range(4), range(len(KINDS))
+STEPS = 1_700_000  # for one search, which is about a second
+COMPILE = 12  # what an edit costs for each line of its statement, in steps
+*LIKELY, RARE = range(len(KINDS))
+
+Try = tuple[Unit, Edit]
 
 
-@dataclass
-class Pointer:
+class Pointer(NamedTuple):
     unit: Unit
     node: Any
-    why: str = ""
 
 
 class Search:
     def __init__(self, trials: Trials, units: list[Unit], steps: int) -> None:
         self.trials, self.bench = trials, trials.bench
-        self.failed = [t for t in trials.first.values() if not t.passed]
-        visited = {place for t in self.failed for trail in t.trails for place in trail.visits}
-        self.units = [unit for unit in units if any(place in unit for place in visited)]
-        self._visited, self._start, self._steps = visited, self.bench.steps, steps
-        self._survivors: list[tuple[Unit, Edit]] = []
+        self.failed = [trial for trial in trials.first.values() if not trial.passed]
+        self._visited = {p for trial in self.failed for trail in trial.trails for p in trail.visits}
+        self.units = [unit for unit in units if any(place in unit for place in self._visited)]
+        self._start, self._steps = self.bench.steps, steps
+        spec = self.bench.loaded.spec
+        helpers = [f.name for unit in units for f in unit.functions if hasattr(f, "name")]
+        earlier = sorted(spec.earlier(trials.name, set(spec.functions)))
+        self._others = [name for name in dict.fromkeys(helpers + earlier) if name != trials.name]
+        # Where only an edge case fails, a far-fetched edit can mend it by luck.
+        self._is_edge_case = 4 * len(self.failed) <= len(trials.first)
+        self._harmless: list[Try] = []  # they mend nothing alone, and raise no new error
+        self._half_way: list[Try] = []  # they leave only a known mistake
 
     def pointers(self) -> list[Pointer]:
         if not self.failed:
             return []
-        if any(trial.problem == LIMIT for trial in self.failed):
+        if self.trials.is_endless:
             return self._endless_loop()
+        if self._is_edge_case:
+            return self._one_edit([k for k in LIKELY if k != LUCKY], 1) or self._without_a_result()
+        if self.trials.is_a_known_mistake():  # so there is only one
+            return self._one_edit([*LIKELY, RARE], 1) or self._without_a_result()
         return (
-            self._one_edit(SMALL, share=0.45, keeps=True)
+            self._one_edit(LIKELY, 0.55, self._harmless)
             or self._two_edits()
-            or self._one_edit(ALL[len(SMALL) :], share=1)
-            or self._without_an_edit()
+            or self._one_edit([RARE], 1)
+            or self._without_a_result()
+            or [Pointer(unit, edit.at) for unit, edit in self._half_way[:1]]
         )
 
-    def _has_time(self, share: float) -> bool:
-        return self.bench.steps - self._start < share * self._steps
-
-    def _edits(self, kinds: range) -> Iterator[tuple[Unit, Edit]]:
+    def _edits(self, kinds: list[int]) -> Iterator[Try]:
+        """The edits of the code that the failing checks ran."""
+        functions = []
+        for unit in self.units:
+            lines = {line for place, line in self._visited if place == unit.place}
+            for function in unit.functions:
+                seen = self.bench.kinds[getattr(function, "name", "<lambda>")]
+                ran = [site for site in sites(function) if site.is_on(lines)]
+                functions.append((unit, ran, Variables(function, seen, self._others)))
         for kind in kinds:
-            for unit in self.units:
-                lines = {line for place, line in self._visited if place == unit.place}
-                for function in unit.functions:
-                    for edit in edits(function, range(kind, kind + 1), lines):
-                        yield unit, edit
+            for unit, ran, variables in functions:
+                yield from ((unit, edit) for edit in edits(ran, variables, kind))
 
-    def _installed(self, found: Any, share: float) -> Generator[tuple[Unit, Edit]]:
-        """Each edit, while it is in the live code."""
-        for unit, edit in found:
-            if not self._has_time(share):
+    def _installed(self, tries: Iterable[Try], share: float) -> Generator[Try, None, None]:
+        """Each edit, while it is in the live code, until this share of the steps is used."""
+        for unit, edit in tries:
+            if self.bench.steps - self._start > share * self._steps:
                 return
             self.bench.steps += COMPILE * len(unit.lines)
             with unit.edited(edit) as is_installed:
                 if is_installed:
                     yield unit, edit
 
-    def _one_edit(self, kinds: range, share: float, keeps: bool = False) -> list[Pointer]:
-        """An edit with which all the checks pass."""
+    def _one_edit(
+        self, kinds: list[int], share: float, kept: list[Try] | None = None
+    ) -> list[Pointer]:
+        """An edit with which all the checks pass. The harmless others are added to `kept`."""
         checks = self.trials.checks
-        witness = checks[0]
-        for unit, edit in (tries := self._installed(self._edits(kinds), share)):
-            trial = self.trials.run(witness)
-            if trial.passed:
-                failing = next((c for c in checks if not self.trials.run(c).passed), None)
-                if failing is None:
-                    tries.close()
-                    return [Pointer(unit, edit.at, "one")]
-                if not keeps and failing in self.trials.cheap:
-                    witness = failing
-            if keeps and (not trial.problem or trial.problem == self.failed[0].problem):
-                self._survivors.append((unit, edit))
+        witness = checks[0]  # the quickest check that fails
+        with contextlib.closing(self._installed(self._edits(kinds), share)) as tries:
+            for unit, edit in tries:
+                trial = self.trials.run(witness, is_brief=True)
+                if trial.passed:
+                    failing = next((c for c in checks if not self.trials.run(c).passed), None)
+                    if failing is None:
+                        return [Pointer(unit, edit.at)]
+                    if kept is None and failing in self.trials.cheap:
+                        witness = failing
+                if kept is not None and trial.problem in ("", self.failed[0].problem):
+                    kept.append((unit, edit))
         return []
 
     def _two_edits(self) -> list[Pointer]:
-        """Follow the edits that mend something and break nothing."""
-        base, mends, known = self.trials.marks(self.trials.first), [], []
-        was_known = self.trials.is_a_known_mistake()
-        for unit, edit in self._installed(self._survivors, 0.65):
-            if not was_known and self.trials.is_a_known_mistake():
-                known.append((unit, edit))
-            if (marks := self.trials.marks()) > base:
-                mends.append((len(marks - base), unit, edit))
-        mends.sort(key=lambda mend: -mend[0])
-        self._mends, self._known, self._base = mends, known, base
-        for unit, edit in (
-            tries := self._installed([*known[:2], *(m[1:] for m in mends[:3])], 0.85)
-        ):
-            if second := self._one_edit(SMALL, share=0.85):
-                tries.close()
-                return [Pointer(unit, edit.at, "two"), *second]
+        """Follow the edits that mend something and break nothing, or leave a known mistake."""
+        trials, mends, known = self.trials, [], []
+        before = trials.marks(trials.first)
+        for one in self._installed(self._harmless, 0.75):
+            if trials.is_a_known_mistake():
+                known.append(one)
+            if (mended := trials.mended(before)) > 0:
+                mends.append((mended, one))
+        best = [one for _, one in sorted(mends, key=lambda mend: -mend[0])[:3]]
+        lines = {(unit, edit.at.lineno) for unit, edit in known}
+        if len(lines) <= 2 and all((unit, edit.at.lineno) in lines for unit, edit in best[:1]):
+            self._half_way = known
+        with contextlib.closing(self._installed(known[:2] + best, 0.9)) as tries:
+            for unit, edit in tries:
+                if second := self._one_edit(LIKELY, 0.9):
+                    return [Pointer(unit, edit.at), *second]
         return []
 
-    def _without_an_edit(self) -> list[Pointer]:
+    def _without_a_result(self) -> list[Pointer]:
+        """The line that raises, or the end of a path that returns nothing."""
+        provided = self.bench.loaded.program.provided
         for trial in self.failed:
-            trail = trial.trails[-1] if trial.trails else None
-            if (
-                trail
-                and trial.problem == RAISED
-                and (found := self._at(trail.error[::-1], "error"))
-            ):
-                return found
+            if trial.problem == RAISED and (places := trial.trails[-1].error):
+                # When the handout's own code refuses its input, the cause lies further back.
+                return [] if places[-1][0] in provided else self._at(places[::-1])
             for outcome, trail in zip(trial.outcomes, trial.trails, strict=False):
                 if outcome.value is None and not outcome.problem:
-                    return self._at(trail.nones[::-1], "none")
-        if self._known:
-            return [Pointer(self._known[0][0], self._known[0][1].at, "known")]
-        if self._mends:
-            return [Pointer(self._mends[0][1], self._mends[0][2].at, f"mend{self._mends[0][0]}")]
+                    return self._at(trail.nones[::-1])
         return []
 
-    def _at(self, places: list[Place], why: str) -> list[Pointer]:
-        """The statement at the first of these places that is in the function or a helper."""
+    def _at(self, places: list[Place]) -> list[Pointer]:
+        """The code at the first of these places that is in the function or a helper."""
         for place in places:
             for unit in (unit for unit in self.units if place in unit):
                 nodes = [n for n in ast.walk(unit.tree) if getattr(n, "lineno", 0) == place[1]]
-                return [Pointer(unit, node, why) for node in nodes[:1]]
+                return [Pointer(unit, node) for node in nodes[:1]]
         return []
 
     def _endless_loop(self) -> list[Pointer]:
         """The `while` loop that went round most often."""
-        [visits] = [trial.trails[-1].visits for trial in self.failed if trial.problem == LIMIT]
+        visits = self.failed[0].trails[-1].visits
         loops = [
-            (visits[unit.place, node.body[0].lineno], Pointer(unit, node.test, "loop"))
+            (visits[unit.place, node.body[0].lineno], Pointer(unit, node.test))
             for unit in self.units
             for node in ast.walk(unit.tree)
             if isinstance(node, ast.While)
         ]
         rounds, pointer = max(loops, key=lambda loop: loop[0], default=(0, None))
-        return [pointer] if pointer and rounds > 100 else []
+        return [pointer] if pointer and rounds > 100 and self.failed[0].problem == LIMIT else []

@@ -17,7 +17,7 @@ from svmkit.submission.server import Server
 class Searching(Server):
     _checks: ModuleType | None = None
 
-    def find(self, request: dict[str, Any]) -> list[list[Any]]:
+    def find(self, request: dict[str, Any]) -> list[list[int]]:
         """Each place as its statement's number, its line, and two columns."""
         loaded, name = self.loaded, request["name"]
         spec = Spec.from_json({**loaded.spec.outline(), "probes": request["probes"]})
@@ -27,19 +27,20 @@ class Searching(Server):
                 self._checks = self._checks or _import("public_checks", request["sources"], {})
             except Exception:  # they need a library or a file that a worker does not have
                 return []
-            checks = [c for c in checks_in(self._checks) if c.name in request["verdicts"]]
+            told = request["verdicts"]
+            verdicts = {c: told[c.name] for c in checks_in(self._checks) if c.name in told}
             with loaded.active():
-                trials = Trials(name, checks, bench, spec)
-                if any(t.passed and not request["verdicts"][n] for n, t in trials.first.items()):
-                    return []  # it does not fail here as it did there
+                trials = Trials(name, verdicts, bench, spec)
+                if not trials.agrees_with_judge:
+                    return []
                 search = Search(trials, bench.units(request["statements"]), request["steps"])
                 return [_numbers(pointer) for pointer in search.pointers()]
 
 
-def _numbers(pointer: Pointer) -> list[Any]:
+def _numbers(pointer: Pointer) -> list[int]:
     node = pointer.node
     end = node.end_col_offset if node.end_lineno == node.lineno else -1
-    return [pointer.unit.number, node.lineno, node.col_offset, end, pointer.why]
+    return [pointer.unit.number, node.lineno, node.col_offset, end]
 
 
 def _import(name: str, sources: dict[str, str], done: dict[str, ModuleType]) -> ModuleType:

@@ -3,11 +3,17 @@
 import ast
 import contextlib
 import functools
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-_NOT_EDITED = ("decorator_list", "returns", "annotation", "args.", "type", "cause")
+import numpy as np
+
+NUMBER, INDEX, VECTOR, TABLE, OTHER = _VALUES = ("number", "index", "vector", "table", "other")
+FUNCTION, HUGE = "function", "huge"
+
+_NOT_EDITED = ("decorator_list", "returns", "annotation", "type", "cause")
 
 
 @dataclass
@@ -107,20 +113,47 @@ def _is_message(node: ast.AST) -> bool:
 
 
 class Variables:
-    """The local variables of a function."""
+    """The local variables of a function, with the kinds of value that they were seen to hold."""
 
-    def __init__(self, function: ast.AST) -> None:
+    def __init__(self, function: ast.AST, kinds: Mapping[str, set[str]], others: list[str]) -> None:
+        """`others` are the program's other functions."""
         nodes = list(ast.walk(function))
+        self.kinds, self.others = kinds, others
         self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
         self.first_set = dict.fromkeys(self.parameters, 0)
         names = [node for node in nodes if isinstance(node, ast.Name)]
-        for name in sorted(names, key=lambda name: name.lineno):
-            if isinstance(name.ctx, ast.Store) and name.id != "_":
-                self.first_set.setdefault(name.id, name.lineno)
+        stores = [name for name in names if isinstance(name.ctx, ast.Store) and name.id != "_"]
+        for name in sorted(stores, key=lambda name: name.lineno):
+            self.first_set.setdefault(name.id, name.lineno)
         read = {name.id for name in names if isinstance(name.ctx, ast.Load)}
         self.unused = [name for name in self.first_set if name not in read]
+        times = Counter(name.id for name in stores)
+        self.set_once = [name for name in times if times[name] == 1 and name in read]
 
-    def at(self, line: int) -> list[str]:
-        """Those that can have a value by this line. One that is never read comes first."""
+    def at(self, line: int, *kinds: str) -> list[str]:
+        """Those of these kinds that can have a value by this line. The unread ones come first."""
         names = [name for name, first in self.first_set.items() if first <= line]
+        names = [name for name in names if self.is_a(name, *kinds or _VALUES)]
         return sorted(names, key=lambda name: name not in self.unused)
+
+    def is_a(self, name: str, *kinds: str) -> bool:
+        seen = self.kinds.get(name, set(_VALUES))
+        return HUGE not in seen and bool(seen.intersection(kinds))
+
+    def like(self, name: str, line: int) -> list[str]:
+        return [other for other in self.at(line, *self.kinds.get(name, ())) if other != name]
+
+
+def kinds_of(value: Any) -> set[str]:
+    if callable(value):
+        return {FUNCTION}
+    if isinstance(value, int | np.integer):
+        return (
+            {HUGE} if abs(int(value)) > 10**6 else {NUMBER, INDEX}
+        )  # an edit could count up to it
+    if isinstance(value, list | tuple | range) or (isinstance(value, np.ndarray) and value.ndim):
+        first = value[0] if len(value) else 0
+        if isinstance(first, np.ndarray | list | tuple):
+            return {TABLE}
+        return {VECTOR, INDEX} if isinstance(first, int | np.integer | np.bool_) else {VECTOR}
+    return {NUMBER} if isinstance(value, float | np.number | np.ndarray) else {OTHER}

@@ -94,3 +94,19 @@ def copies(site: Site, variables: Variables) -> Iterator[Edit]:
             copy = site.spelled(f"__import__('copy').deepcopy({name})")
             target = site.new(ast.Name, name, ast.Store())
             yield site.put(site.new(ast.Assign, [target], copy), site.node)
+
+
+def forgotten(site: Site, variables: Variables) -> Iterator[Edit]:
+    """A variable that is set before a loop and read in it is updated at the end of a block."""
+    node, loop = site.node, site
+    while loop and not isinstance(loop.parent, _LOOPS):
+        loop = loop.outer  # type: ignore[assignment]
+    if not loop or node is not site.siblings[-1]:
+        return
+    read = {inner.id for inner in ast.walk(loop.parent) if isinstance(inner, ast.Name)}
+    for name in variables.set_once:
+        if name in read and variables.first_set[name] < loop.parent.lineno:
+            target = site.new(ast.Name, name, ast.Store())
+            for other in [*variables.like(name, site.line), "1"]:
+                for value in (other, f"{name} + {other}"):
+                    yield site.put(node, site.new(ast.Assign, [target], site.spelled(value)))

@@ -12,9 +12,11 @@ from svmkit.model.outcome import LIMIT, RAISED, Outcome
 from svmkit.model.plain import decode
 from svmkit.model.spec import Spec
 
-FIRST_CAP = 400_000  # steps, for a check on the student's code as it is
-CHEAP = 6_000  # a check that takes more is run only to confirm an edit
-CALL = 40  # what the running of a check costs for each call, in steps
+PASSED = "passed"
+
+CHEAP = 15_000  # steps. A check that takes more is run only to confirm an edit
+LONG = 300_000  # after which a check that ran out of time is taken to be endless
+CALL = 100  # what the running of a check costs for each call, in steps
 
 
 @dataclass
@@ -31,32 +33,47 @@ class Trial:
     def problem(self) -> str:
         return self.outcomes[-1].problem if self.outcomes and not self.passed else ""
 
+    def could_be(self, verdict: str) -> bool:
+        """Whether this may be the failure that the judge saw, or the pass."""
+        if self.problem and self.outcomes[-1].error == "NameError" and False not in self.agreed:
+            return verdict == RAISED  # a notebook may have a variable that is missing here
+        return verdict == PASSED or not self.passed
+
 
 class Trials:
-    def __init__(self, name: str, checks: list[Check], bench: Workbench, spec: Spec) -> None:
+    def __init__(self, name: str, verdicts: dict[Check, str], bench: Workbench, spec: Spec) -> None:
+        """`verdicts` has PASSED for each check that the judge saw pass, or else its problem."""
         self.name, self.bench, self.spec = name, bench, spec
         self.first: dict[str, Trial] = {}
+        self.is_endless = LIMIT in verdicts.values()
+        self._long: set[str] = set()
+        checks = [c for c, verdict in verdicts.items() if verdict == LIMIT][:1] or list(verdicts)
         for check in checks:
             bench.trails = []
-            self.first[check.name] = self.run(check, goes_on=True)
-            self.first[check.name].trails, bench.trails = bench.trails, None
-            if self.first[check.name].problem == LIMIT:
-                break
-        ran = [check for check in checks if check.name in self.first]
+            trial = self._run(check, LONG if self.is_endless else CHEAP, goes_on=True)
+            trial.trails, bench.trails = bench.trails, None
+            if trial.problem == LIMIT and not self.is_endless:
+                self._long.add(check.name)
+                trial = Trial(verdicts[check] == PASSED, [], [], LONG, trial.trails)
+            self.first[check.name] = trial
+        self.agrees_with_judge = all(self.first[c.name].could_be(verdicts[c]) for c in checks)
         self.checks = sorted(
-            ran, key=lambda c: (self.first[c.name].passed, self.first[c.name].steps)
+            checks, key=lambda c: (self.first[c.name].passed, self.first[c.name].steps)
         )
-        self.cheap = [check for check in self.checks if self.first[check.name].steps <= CHEAP]
+        self.cheap = [check for check in self.checks if check.name not in self._long]
         probes = spec.probes.get(name, {"args": [], "wrong": []})
         self._probes = [decode(args, trusted=True) for args in probes["args"]]
         self._known = [wrong for _, wrong in probes["wrong"]]
 
-    def run(self, check: Check, goes_on: bool = False) -> Trial:
+    def run(self, check: Check, goes_on: bool = False, is_brief: bool = False) -> Trial:
         """With `goes_on`, a comparison that fails does not end the check."""
+        first = self.first[check.name]
+        if is_brief and check.name in self._long:  # a mended version may be much quicker
+            return self._run(check, CHEAP, goes_on)
+        return self._run(check, 3 * first.steps + CHEAP * (4 if first.problem else 1), goes_on)
+
+    def _run(self, check: Check, cap: int, goes_on: bool) -> Trial:
         bench, student, before = self.bench, Student(self.bench, self.spec), self.bench.steps
-        first = self.first.get(check.name)
-        is_measured = first and first.problem not in (LIMIT, RAISED)
-        cap = FIRST_CAP if not first else 3 * first.steps + (CHEAP if is_measured else 10 * CHEAP)
         bench.cap, ended = before + cap, True
         with tallying(goes_on) as agreed:
             try:
@@ -70,17 +87,21 @@ class Trials:
         )
         return Trial(passed, agreed, outcomes, bench.steps - before)
 
-    def all_pass(self, but: Check | None = None) -> bool:
-        return all(self.run(check).passed for check in self.checks if check is not but)
+    def marks(self, trials: dict[str, Trial]) -> set[tuple[str, int]]:
+        """The checks that pass, and the comparisons in them that agree."""
+        found = {(name, -1) for name, trial in trials.items() if trial.passed}
+        return found | {(n, at) for n, t in trials.items() for at, ok in enumerate(t.agreed) if ok}
 
-    def marks(self, trials: dict[str, Trial] | None = None) -> set[tuple[str, int]]:
-        """The cheap checks that pass now, and the comparisons in them that agree."""
-        found = set()
+    def mended(self, before: set[tuple[str, int]]) -> int:
+        """How many more marks the cheap checks give now; 0 if they give any less."""
+        gained = 0
         for check in self.cheap:
-            trial = trials[check.name] if trials else self.run(check, goes_on=True)
-            found |= {(check.name, at) for at, agrees in enumerate(trial.agreed) if agrees}
-            found |= {(check.name, -1)} if trial.passed else set()
-        return found
+            had = {mark for mark in before if mark[0] == check.name}
+            has = self.marks({check.name: self.run(check, goes_on=True)})
+            if not has >= had:
+                return 0
+            gained += len(has - had)
+        return gained
 
     def is_a_known_mistake(self) -> bool:
         """Whether the function now returns just what an entry of mistakes.py does."""

@@ -4,13 +4,15 @@ import ast
 import contextlib
 import gc
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from svmkit.checks.lines.sites import Edit
+import numpy as np
+
+from svmkit.checks.lines.sites import Edit, kinds_of
 from svmkit.model.outcome import LIMIT, RAISED, Outcome, Runner
 from svmkit.model.plain import plain
 from svmkit.submission.call import changed_arguments, copy_arguments, error_name
@@ -92,8 +94,9 @@ class Workbench(Runner):
 
     def __init__(self, loaded: Loaded) -> None:
         self.loaded = loaded
-        self.steps = 0  # lines of the program, and calls within libraries
+        self.steps = 0  # a line is one, a line on arrays three, and so is any call
         self.cap = 0  # at which a call is stopped
+        self.kinds: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.trails: list[Trail] | None = None  # if a list, each call adds one
 
     def units(self, numbers: Sequence[int]) -> list[Unit]:
@@ -109,6 +112,7 @@ class Workbench(Runner):
     def call(self, name: str, args: Sequence[Any]) -> Outcome:
         outcome, outer = Outcome(), sys.gettrace()
         given = copy_arguments(args, outcome.received)
+        self._line = 3 if any(isinstance(arg, np.ndarray) for arg in args) else 1
         if self.trails is not None:
             self.trails.append(Trail())
         try:
@@ -126,11 +130,12 @@ class Workbench(Runner):
         except (Exception, SystemExit) as error:
             outcome.problem, outcome.error = RAISED, error_name(error)
             self._note_error(error)
+        self.steps += _size(outcome.value) // 2
         outcome.changed = changed_arguments(args, given)
         return outcome
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.steps += 1
+        self.steps += 3
         if frame.f_builtins is self.loaded.builtins:
             return self._on_line if self.trails is None else self._follow
         if frame.f_code.co_name == "_find_and_load":  # imports do not count
@@ -138,7 +143,7 @@ class Workbench(Runner):
         return None
 
     def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.steps += 1
+        self.steps += self._line
         if self.steps > self.cap:
             raise Stop
         return self._on_line
@@ -148,8 +153,11 @@ class Workbench(Runner):
         place = frame.f_code.co_filename, frame.f_lineno
         if event == "line":
             self.trails[-1].visits[place] += 1
-        elif event == "return" and argument is None:
-            self.trails[-1].nones.append(place)
+        elif event == "return":
+            self.trails[-1].nones += [place] * (argument is None)
+        if event != "exception" and self.trails[-1].visits[place] < 3:
+            for name, value in frame.f_locals.items():
+                self.kinds[frame.f_code.co_name][name] |= kinds_of(value)
         self._on_line(frame, event, argument)
         return self._follow
 
@@ -158,3 +166,7 @@ class Workbench(Runner):
         while link and self.trails:
             self.trails[-1].error.append((link.tb_frame.f_code.co_filename, link.tb_lineno))
             link = link.tb_next
+
+
+def _size(value: Any) -> int:
+    return sum(map(_size, value)) if isinstance(value, list) else getattr(value, "size", 1)

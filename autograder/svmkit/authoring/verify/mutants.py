@@ -1,0 +1,74 @@
+"""Test the checks on the reference with one slip in it, as the line finder makes them."""
+
+import ast
+from collections.abc import Iterator
+
+from svmkit.checks.check import Check, run_checks
+from svmkit.checks.lines.edits import SLIPS, edits
+from svmkit.checks.lines.sites import Variables, sites
+from svmkit.checks.lines.workbench import Workbench
+from svmkit.checks.stored import remembering
+from svmkit.grading.judge import hidden_checks
+from svmkit.grading.key import AnswerKey
+from svmkit.model.spec import Question
+from svmkit.submission.call import quiet
+from svmkit.submission.loaded import Loaded
+from svmkit.submission.plan import Plan
+
+
+def test_mutants(key: AnswerKey, question: Question, idle: list[Check]) -> tuple[int, list[str]]:
+    """The number of mutants, and those that keep full marks.
+
+    Each of the `idle` checks that some mutant fails is taken out of that list.
+    """
+    bench = Workbench(Loaded(key.reference, key.spec, Plan(is_fixed=True)))
+    hidden, steps = hidden_checks(key, question.number), {}
+    count, survivors = 0, []
+
+    def passes(check: Check) -> bool:
+        before = bench.steps
+        bench.cap = before + 10 * steps.get(check, 10**8) + 10_000
+        [result] = run_checks([check], bench, key.spec, key.extras)
+        steps.setdefault(check, bench.steps - before)
+        return result.passed
+
+    with remembering(key.known), quiet(), bench.loaded.active():
+        for check in [*hidden, *idle]:
+            passes(check)
+        hidden.sort(key=steps.__getitem__)
+        for description in _mutants(key, question, bench):
+            count += 1
+            idle[:] = [check for check in idle if passes(check)]
+            if all(map(passes, hidden)):
+                survivors.append(description)
+    return count, list(dict.fromkeys(survivors))
+
+
+def _mutants(key: AnswerKey, question: Question, bench: Workbench) -> Iterator[str]:
+    """Each mutant's changed line, while it is in the live code."""
+    others = set(key.spec.functions)
+    for name in question.functions:
+        own = set(key.reference.files[key.reference.file]) & {*key.reference.influences[name]}
+        earlier = key.reference.influencing(key.spec.earlier(name, others))
+        for unit in bench.units(sorted(own - earlier)):
+            before = ast.unparse(unit.tree).split("\n")
+            for function in (
+                f for f in unit.functions if getattr(f, "name", "") not in others - {name}
+            ):
+                for edit in edits(list(sites(function)), Variables(function, {}, []), SLIPS):
+                    with unit.edited(edit) as is_installed:
+                        if is_installed and (change := _change(before, unit.tree)):
+                            yield f"{name}: {change}"
+
+
+def _change(before: list[str], tree: ast.AST) -> str:
+    after = (
+        ast.unparse(ast.fix_missing_locations(tree))
+        .replace("__import__('numpy')", "np")
+        .split("\n")
+    )
+    for old, new in zip(before, [*after, ""], strict=False):
+        if old != new:
+            is_dropped = len(after) < len(before) or new.strip() == "pass"
+            return f"without `{old.strip()}`" if is_dropped else new.strip()
+    return ""
