@@ -72,7 +72,9 @@ def test_otter_run_loads_nothing_that_a_student_planted(hw1, built, tmp_path):
 def test_the_zip_has_what_gradescope_and_otter_grade_need(built):
     archive = zipfile.ZipFile(built("hw1") / "autograder.zip")
     needed = {"setup.sh", "run_autograder", "run_otter.py", "environment.yml", "otter_config.json"}
-    assert needed | {"files", "tests"} == {name.partition("/")[0] for name in archive.namelist()}
+    assert needed | {"files", "tests", "PUBLISHED_SEED.txt"} == {
+        name.partition("/")[0] for name in archive.namelist()
+    }
     for script in ("setup.sh", "run_autograder"):
         assert archive.getinfo(script).external_attr >> 16 & 0o111
         subprocess.run(["bash", "-n"], input=archive.read(script), check=True)

@@ -10,7 +10,7 @@ import numpy as np
 from data.loaders import load_penguins, load_spambase
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MultipleLocator, PercentFormatter
 from plots import BLUE, GREEN, GREY, ORANGE, boundary, circle, grid, panels, points
 from scipy.interpolate import CubicSpline
 from scipy.stats import norm
@@ -19,7 +19,7 @@ from sklearn.model_selection import StratifiedShuffleSplit, train_test_split
 from sklearn.naive_bayes import GaussianNB
 from sklearn.preprocessing import scale
 
-SIZES = [10, 20, 40, 80, 160, 320, 640]  # of the learning curves' training sets
+SIZES = [10, 20, 40, 80, 160, 320, 640, 1280]  # of the learning curves' training sets
 
 # Curves through stored values, since their formulas are questions.
 LOGISTIC = CubicSpline(
@@ -90,7 +90,7 @@ def affordable(train: Callable) -> Callable:
     X, y, *_ = next(trials(*spam(), SIZES[0]))
     began = time.thread_time()
     train(X, y, 1.0)
-    if time.thread_time() - began < 0.1:
+    if time.thread_time() - began < 0.05:
         return train
     print("Your train_logistic would take long here, so this uses scikit-learn's, which finds")
     print("the same minimum. That costs no marks.")
@@ -317,13 +317,14 @@ def real_and_invented(X_new: np.ndarray, y_new: np.ndarray) -> None:
 
 def learning(curves: dict[str, np.ndarray]) -> None:
     for ax, (world, errors) in zip(panels(2, sharey=True), curves.items(), strict=True):
-        ax.plot(SIZES, errors[:, 0], "s-", color=ORANGE, label="naive Bayes")
+        ax.plot(SIZES, errors[:, 0], "s-", color=ORANGE, label="naive Bayes, shared variances")
         ax.plot(SIZES, errors[:, 1], "o-", color=BLUE, label="logistic regression")
         ax.set(
             xscale="log", xlabel="training emails", ylabel="test error", title=world.capitalize()
         )
         ax.set_xticks(SIZES, map(str, SIZES))
         ax.minorticks_off()
+        ax.yaxis.set_major_locator(MultipleLocator(0.03))
         ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         ax.label_outer()
     _legend_below(ax)

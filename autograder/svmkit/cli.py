@@ -26,6 +26,7 @@ _no_sandbox = click.option(
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["MPLBACKEND"] = "Agg"  # no course opens a window
     gc.set_threshold(50_000)  # imports make many objects and little garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -104,8 +105,11 @@ def build(name: str | None, out: Path, bundled: bool) -> None:
 @click.option("--seeds", type=click.IntRange(0), default=0, help="Also try this many other seeds.")
 def verify(name: str | None, seeds: int) -> None:
     """Test the tests: right solutions get full marks, and mistakes are caught and named."""
-    from svmkit.authoring.verify.run import table, verify, verify_seeds
+    from svmkit.authoring.verify.run import verify
+    from svmkit.authoring.verify.seeds import verify_seeds
+    from svmkit.authoring.verify.table import table
     from svmkit.grading.prepare import open_key
+    from svmkit.model.show import count
     from svmkit.views.progress import progress
 
     failures, folders = 0, assignment_folders(name)
@@ -121,7 +125,8 @@ def verify(name: str | None, seeds: int) -> None:
         right = sum(not entry.mistake for entry in key.assignment.entries)
         click.echo(
             f"{key.assignment.name}: {len(found.rows)} wrong and {right} correct versions, "
-            f"{1 + seeds} seed{'s' * bool(seeds)}: {len(problems) or 'no'} problems."
+            f"{found.mutants} mutants, {count(1 + seeds, 'seed')}: "
+            f"{count(len(problems), 'problem') if problems else 'no problems'}."
         )
         failures += len(problems)
     sys.exit(bool(failures))

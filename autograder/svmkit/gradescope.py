@@ -10,7 +10,7 @@ from typing import Any
 from svmkit.model.errors import GraderFault
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox, confining_modes
-from svmkit.submission.libraries import LAYERS
+from svmkit.submission.libraries import LAST_LAYER
 
 
 def run(root: Path, course: Path, throwaway: bool) -> int:
@@ -37,19 +37,25 @@ def _grade(root: Path, course: Path, sandbox: Sandbox) -> dict[str, Any]:
     from svmkit.views.results_json import results_json, ungraded_json
 
     save(ungraded_json(), root / "results")  # in case we are killed
-    [settings] = course.glob("solutions/*/assignment.toml")
-    key = open_key(settings.parent, cache=course)
+    key = open_key(_folder(course), cache=course)
     result = grade(key, upload_of(root / "submission"), sandbox)
     return results_json(result, key.assignment.settings.show_hidden)
 
 
-def warm_up() -> None:
+def warm_up(course: Path) -> None:
     """Fill the cache while the image is built: matplotlib's fonts, and a jail if one is needed."""
-    with Sandbox(["none"]) as sandbox:
-        sandbox.prove()
-        sandbox.worker(len(LAYERS)).close()
-    with contextlib.suppress(GraderFault), Sandbox(confining_modes()) as sandbox:
-        sandbox.prove()
+    from svmkit.grading.prepare import open_key
+
+    spec = open_key(_folder(course), cache=course).spec
+    for modes in (["none"], confining_modes()):
+        with contextlib.suppress(GraderFault), Sandbox(modes) as sandbox:
+            sandbox.prove()
+            sandbox.worker(spec, LAST_LAYER).close()
+
+
+def _folder(course: Path) -> Path:
+    [settings] = course.glob("solutions/*/assignment.toml")
+    return settings.parent
 
 
 def save(results: dict[str, Any], folder: Path) -> None:

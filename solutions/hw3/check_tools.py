@@ -110,7 +110,8 @@ def expect_combinations(student, grid, wanted, ordered=True):
 
 def expect_integers_kept(student, grid, name):
     for params in listed(student, grid):
-        if isinstance(params[name], float):
+        was_a_float = any(type(value) is float and value == params[name] for value in grid[name])
+        if isinstance(params[name], float) and not was_a_float:
             mistake = "values_converted" if params[name] in grid[name] else ""
             fail(f"expected an integer for {name}, got {params[name]!r}", mistake=mistake)
 

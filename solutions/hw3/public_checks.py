@@ -259,6 +259,7 @@ def combinations_of_other_grids(student):
 def values_stay_as_they_are(student):
     """Integers stay integers, and a value may be text or None."""
     expect_integers_kept(student, {"degree": [2, 3], "c": [0.5]}, "degree")
+    expect_integers_kept(student, {"c": [1, 0.5]}, "c")
     wanted = dicts("depth rule", (2, "gini"), (None, "gini"))
     expect_combinations(student, {"depth": [2, None], "rule": ["gini"]}, wanted)
 

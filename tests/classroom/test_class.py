@@ -75,7 +75,7 @@ def test_a_class_is_graded_and_a_rerun_grades_only_what_changed(course):
 
     edit(course / "solutions/stats1/assignment.toml", "seed =", 'waive = ["means"]\nseed =')
     third = run(course).stdout
-    assert "5 graded now, 0 unchanged" in third
+    assert "0 graded now, 5 unchanged" in third  # a waiver runs no student code
     assert "Zoë: 6 -> 10" in third
     assert (course / "out/notes.txt").read_text() == "mine"
 

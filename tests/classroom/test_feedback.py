@@ -15,33 +15,12 @@ from hypothesis import strategies as st
 from support import ANSWER, MEAN, RIGHT, VARIANCE, edit, example_course, zip_of
 
 from svmkit.authoring.samples import as_notebook, solution
-from svmkit.classroom import saved
 from svmkit.classroom.copies import Fingerprints
-from svmkit.model.result import Excerpt, Line
+from svmkit.model.result import Excerpt
 from svmkit.views.code import listing
 
 MARKUP = "<img src=x onerror=document.title=1>"
 HOSTILE = f"def mean(x):\n    raise ValueError({MARKUP + '``` $x$ ' + 'x' * 300!r})\n"
-FIX = "the_secret_edit"
-
-
-@pytest.fixture
-def pointing(desk, monkeypatch):
-    """As if the engine had found a line in each wrong `mean`."""
-    grade = saved.grade
-
-    def with_lines(*args):
-        result = grade(*args)
-        for check in (check for q in result.questions for check in q.public + q.hidden):
-            check.lines = []
-        for excerpt in (e for e in result.excerpts if "np.median" in e.text):
-            start = excerpt.text.index("median")
-            line = Line(excerpt.place, excerpt.line, excerpt.text, start, start + 6, FIX)
-            result.questions[0].public[0].lines = [line]
-        return result
-
-    monkeypatch.setattr(saved, "grade", with_lines)
-    return desk
 
 
 def test_each_file_returned_to_canvas_opens_under_the_students_own_name(desk):
@@ -102,16 +81,13 @@ def test_blackboards_comments_are_filled_and_the_staffs_own_stay(desk):
     assert "Score: 10 of 10" in ours and added_to.endswith("See me.")
 
 
-def test_the_edit_that_mends_a_line_is_only_in_the_report(pointing):
-    pointing.run(
+def test_a_line_that_is_pointed_at_leads_to_the_code(desk):
+    desk.run(
         {"aa_11_1_a.ipynb": as_notebook("1", MEDIAN), "bb_12_2_a.zip": zip_of({"a.py": MEDIAN})}
     )
-    page = pointing.text("students/aa/feedback.html")
+    page = desk.text("students/aa/feedback.html")
     assert '<a href="#line1">a.ipynb, cell 2, line 2</a>' in page
-    assert re.search('id="line1" class="pointed"><i>2</i>.*np.<mark>median</mark>', page)
-    assert FIX in pointing.text("report.html")
-    theirs = [path.read_bytes() for path in pointing.out.glob("students/*/*")]
-    assert not any(FIX.encode() in data for data in theirs + list(pointing.replies().values()))
+    assert re.search('id="line1" class="pointed"><i>2</i>.*<mark>np.median</mark>', page)
 
 
 def test_checks_that_are_never_to_be_shown_are_not_sent(desk):
@@ -135,7 +111,7 @@ def test_the_report_groups_errors_and_gives_each_checks_rate_and_name(desk):
     assert re.search("3 × Adding a constant.*You answered &#39;a&#39;.*1 × median for mean", text)
     assert re.search(r"2 × mean in question 1 [^×]* d0 ; d1 2 that only one student made", text)
     assert re.search(r"means [^%]* 62% \(5\).*variances [^%]* waived", text)
-    assert "lib: Uses a library that is not allowed in question 1" in said
+    assert "lib: mean uses a library that is not allowed" in said
 
 
 def statements(text):
@@ -215,12 +191,12 @@ def test_hostile_code_takes_little_time(stats1, piece):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_pages_of_300_students_in_a_browser(pointing):
+def test_the_pages_of_300_students_in_a_browser(desk):
     from playwright.sync_api import sync_playwright
 
     scores = {n: list(WORK)[n % len(WORK)] for n in range(1, 300)}
     book = "Student,ID,SIS Login ID\n" + "".join(f'"Last{n}, First{n}",{n},u{n}\n' for n in scores)
-    pointing.run(canvas_class(scores) | {"x_999_1_a.py": HOSTILE}, f"{book}{MARKUP},999,\n")
+    desk.run(canvas_class(scores) | {"x_999_1_a.py": HOSTILE}, f"{book}{MARKUP},999,\n")
     quiet = ["--disable-background-networking", "--disable-component-update"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
@@ -228,7 +204,7 @@ def test_the_pages_of_300_students_in_a_browser(pointing):
             page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
             requests = []
             page.on("request", lambda request, requests=requests: requests.append(request.url))
-            page.goto((pointing.out / "report.html").as_uri())
+            page.goto((desk.out / "report.html").as_uri())
             paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
             assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
             assert page.locator("h2").first.inner_text() == "Need a look"

@@ -18,9 +18,10 @@ from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
 from svmkit import gradescope
 from svmkit.grading.grade import grade, upload_of
 from svmkit.grading.prepare import open_key
+from svmkit.model.encoding import decode, encode
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import Outcome
-from svmkit.model.plain import decode, encode, plain
+from svmkit.model.plain import plain
 from svmkit.sandbox.client import Sandbox, confining_modes
 from svmkit.submission.session import read_outcome
 from svmkit.views.results_json import results_json

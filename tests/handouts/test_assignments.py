@@ -73,7 +73,7 @@ def test_students_get_no_solution_of_any_assignment(built, name):
     for answer in own.spec.answers:
         assert set(re.findall(rf"{answer} = ([^\\\n]*)", text)) <= {"...", '..."'}
     explanations = re.findall(
-        r'"[a-d]": "(.{30,}?)"', own.assignment.files.text("hidden_checks.py")
+        r'"[a-d]": "(.{30,}?)"', own.assignment.files.text("hidden_checks/concepts.py")
     )
     assert explanations
     assert not [sentence for sentence in explanations if sentence in text]

@@ -14,6 +14,7 @@ import sklearn
 
 import svmkit
 from svmkit.grading.prepare import open_key
+from svmkit.model.request import Request
 from svmkit.sandbox.client import Sandbox
 from svmkit.submission.here import Here
 from svmkit.submission.session import Session
@@ -89,12 +90,12 @@ def main(course, *modes):
         }
         if modes == ("in-process",):
             with Session(program, key.spec, Here) as session:
-                mode, outcome = modes[0], session.call("mean", [targets])
+                mode, outcome = modes[0], session.call(Request("mean", (targets,)))
         else:
             with Sandbox(modes) as sandbox:
                 sandbox.prove()
                 with Session(program, key.spec, sandbox.worker) as session:
-                    mode, outcome = sandbox.mode, session.call("mean", [targets])
+                    mode, outcome = sandbox.mode, session.call(Request("mean", (targets,)))
     print(json.dumps([mode, outcome.message or outcome.value]))
 
 

@@ -1,49 +1,66 @@
 """The files of autograder.zip: what `otter generate` packs, with our own set-up and runner."""
 
+import importlib.metadata
 import json
+import re
 import tempfile
 import zipfile
 from pathlib import Path
 
-from otter.generate import main as otter_generate
-from otter.utils import chdir
-
+from svmkit.authoring.requirements import for_the_grader
+from svmkit.course.fingerprints import engine_files
 from svmkit.course.folders import ENGINE, bundled_course
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import PYTHON
-from svmkit.grading.prepare import as_json, cache_name, engine_files
-from svmkit.model.storage import write_whole
+from svmkit.grading.prepare import as_json, cache_name
+from svmkit.model.storage import digest, recalled, remember, write_whole
 from svmkit.views.pages import render
 
 FOLDER = ".svmkit-grader"  # hidden, so that a student's own folder never has its name
 
+_FOR_OTTER = {
+    "tests/unused.py": '"""Otter wants this folder. The checks are in files/."""\n',
+    "otter_config.json": json.dumps(
+        {"plugins": ["svmkit.otter_plugin.Plugin"], "logo": False, "print_summary": False}
+    ),
+}
+
 
 def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
-    python = "{}.{}".format(*PYTHON)
-    sources = key.assignment.files.everything(key.assignment.settings.data)
-    inputs: dict[str, str | bytes] = {
-        **{f"{FOLDER}/svmkit/{p.relative_to(ENGINE)}": p.read_bytes() for p in engine_files()},
-        **{f"{FOLDER}/course/{name}": path.read_bytes() for name, path in sources.items()},
-        f"{FOLDER}/course/{cache_name(key.assignment)}.json": as_json(key),
-        "tests/unused.py": '"""Otter wants this folder. The checks are in files/."""\n',
-        "otter_config.json": json.dumps(
-            {"plugins": ["svmkit.otter_plugin.Plugin"], "logo": False, "print_summary": False}
-        ),
+    python, assignment = "{}.{}".format(*PYTHON), key.assignment
+    course = assignment.files.everything(assignment.settings.data)
+    ours: dict[str, str | bytes] = {
+        **{f"svmkit/{p.relative_to(ENGINE).as_posix()}": p.read_bytes() for p in engine_files()},
+        **{f"course/{name}": path.read_bytes() for name, path in course.items()},
+        f"course/{cache_name(assignment)}.json": as_json(key),
     }
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name, data in inputs.items():
-            write_whole(Path(name), data)
-        otter_generate(
-            files=[str(p) for p in Path(FOLDER).rglob("*") if p.is_file()], python_version=python
-        )
-        with zipfile.ZipFile("autograder.zip") as archive:
-            files = {name: archive.read(name) for name in archive.namelist()}
-    constraints = (bundled_course() / "constraints.txt").read_text("utf-8")
+    packages = for_the_grader(key)
+    pins = (bundled_course() / "constraints.txt").read_text("utf-8").strip().split("\n")
+    own = {package.partition("==")[0].lower() for package in packages if "==" in package}
+    pins = [pin for pin in pins if re.split("[= ]", pin)[0] not in own]
+    facts = {"folder": FOLDER, "python": python, "spec": key.spec, "packages": packages}
     return {
-        **files,
-        "setup.sh": render(
-            "setup.sh", constraints=constraints.strip(), folder=FOLDER, python=python
-        ),
-        "run_autograder": render("run_autograder", spec=key.spec),
-        "run_otter.py": render("run_otter.py", folder=FOLDER),
+        **_otters_files(python),
+        **{f"files/{FOLDER}/{name}": data for name, data in ours.items()},
+        "setup.sh": render("setup.sh", constraints="\n".join(pins), **facts),
+        "run_autograder": render("run_autograder", **facts),
+        "run_otter.py": render("run_otter.py", **facts),
     }
+
+
+def _otters_files(python: str) -> dict[str, str]:
+    """They are the same for every assignment, and Otter takes a second to import."""
+    name = f"otter-{digest(python, _FOR_OTTER, importlib.metadata.version('otter-grader'))}"
+    if known := recalled(name):
+        return known
+    from otter.generate import main as otter_generate
+    from otter.utils import chdir
+
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for file, text in _FOR_OTTER.items():
+            write_whole(Path(file), text)
+        otter_generate(python_version=python)
+        with zipfile.ZipFile("autograder.zip") as archive:
+            return remember(
+                name, {file: archive.read(file).decode() for file in archive.namelist()}
+            )

@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-import nbformat
-
 from svmkit.authoring.archive import zipped
 from svmkit.authoring.autograder_zip import autograder_files
 from svmkit.authoring.notebook import solved_notebook
 from svmkit.authoring.student_zip import student_files
-from svmkit.authoring.verify.run import verified
+from svmkit.authoring.verify.run import verify
 from svmkit.course.folders import PUBLISHED_SEED
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
@@ -23,7 +21,7 @@ _PUBLISHED = (
 def build(key: AnswerKey, out: Path) -> list[str]:
     """Write into `out`, and return the warnings. Nothing is written if grading would be unfair."""
     student = {f"{key.assignment.name}/{n}": data for n, data in student_files(key).items()}
-    found = verified(key)
+    found = verify(key, with_mutants=False)
     if found.unfair:
         raise CourseError(f"{key.assignment.folder}: {found.unfair[0]}")
     grader = autograder_files(key)
@@ -31,7 +29,7 @@ def build(key: AnswerKey, out: Path) -> list[str]:
         grader["PUBLISHED_SEED.txt"] = f"{_PUBLISHED}\n"
     write_whole(out / "autograder.zip", zipped(grader))
     write_whole(out / "student.zip", zipped(student))
-    write_whole(out / f"{key.assignment.name}-solved.ipynb", nbformat.writes(solved_notebook(key)))
+    write_whole(out / f"{key.assignment.name}-solved.ipynb", solved_notebook(key))
     return found.weak
 
 
@@ -46,4 +44,11 @@ def report(key: AnswerKey, out: Path) -> str:
         f"  Upload to Gradescope:  {out / 'autograder.zip'}\n"
         f"  For the staff only:    {out / f'{key.assignment.name}-solved.ipynb'}"
     )
+    if key.spec.written:
+        automatic = sum(question.points for question in key.spec.graded)
+        manual = ", ".join(f"question {q.number} ({q.points:g} points)" for q in key.spec.written)
+        uploads += (
+            f"\n  On Gradescope, give the autograder {automatic:g} points, and tick Enable Manual "
+            f"Grading.\n  Then, under Edit Outline, add {manual}, for the staff to mark."
+        )
     return f"{uploads}\n  {_PUBLISHED}" if _has_published_seed(key) else uploads

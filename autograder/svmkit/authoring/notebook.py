@@ -1,157 +1,151 @@
 """From the master to the solved notebook, the student's notebook and the student's .py file."""
 
-import ast
+import importlib.metadata
 import re
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import jupytext
 import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from svmkit.course.master import BEGIN, END, LINE, starter
+from svmkit.course import master
+from svmkit.course.markers import (
+    BEGIN,
+    END,
+    LINE,
+    Line,
+    fault,
+    master_lines,
+    model_answers,
+    model_text,
+)
 from svmkit.grading.key import AnswerKey
-from svmkit.model.errors import CourseError
+from svmkit.model.storage import digest, recalled, remember
+from svmkit.submission.written import CLOSING, HEADING, PLACEHOLDER
 from svmkit.views.pages import render
 
-_LIKE_A_MARKER = re.compile(r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$).*")
-_OTTER_CONFIG = """# ASSIGNMENT CONFIG
-init_cell: false
-export_cell: false
-generate: false
-strip_solutions_from_all_cells: true
-suppress_no_tests_warning: true"""
+_ANSWER = "@@ the answer to question {} @@"
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
 
 
-def solved_notebook(key: AnswerKey, text: str | None = None) -> Any:
-    """The master, or `text` in its place, with its points filled in and the set-up cell added."""
-    text = _fill_in(key, text or key.assignment.files.text(key.assignment.files.master))
-    cells = jupytext.reads(text, "py:percent").cells
-    setup = render("setup_cell.py", name=key.assignment.name).strip()
-    cells = [nbformat.v4.new_code_cell(setup), *cells]
-    cells += [
-        nbformat.v4.new_markdown_cell(render("submitting.md", spec=key.spec).strip()),
-        nbformat.v4.new_code_cell("check_saved()"),
-    ]
-    return _numbered(nbformat.v4.new_notebook(cells=cells, metadata=_METADATA))
+def solved_notebook(key: AnswerKey) -> str:
+    lines = master_lines(key.assignment.files)
+    models = model_answers(key.assignment.files, key.spec)
+    moved = {line.number for own in models.values() for line in own}
+    kept = {line.number: line.text for line in lines if line.number not in moved}
+    return _notebook(key, _cells(key, kept), model_text(key.assignment.files, key.spec))
 
 
-def student_notebook(key: AnswerKey) -> Any:
-    """What `otter assign` makes of the master."""
-    from otter.assign import main as otter_assign
-
-    master = solved_notebook(key, _marked_for_otter(key))
-    master.cells.insert(0, nbformat.v4.new_raw_cell(_OTTER_CONFIG))
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder).resolve() / f"{key.assignment.name}.ipynb"
-        nbformat.write(master, path)
-        otter_assign(str(path), str(path.parent / "out"), no_pdfs=True, no_run_tests=True)
-        return _numbered(nbformat.read(path.parent / "out/student" / path.name, 4))
+def student_notebook(key: AnswerKey) -> str:
+    answers = {question.number: f"*{PLACEHOLDER}*" for question in key.spec.written}
+    return _notebook(key, _student_cells(key), answers)
 
 
 def student_script(key: AnswerKey) -> str:
     """The stubs, with what the handout gives that they or the reference refer to."""
-    from otter.assign.solutions import replace_solutions
-
-    lines = replace_solutions(_marked_for_otter(key).split("\n"), "python")
-    code = starter("\n".join(lines), key.solution)
+    cells = [cell.source for cell in _student_cells(key) if cell.cell_type == "code"]
+    code = master.starter("\n".join(cells), key.solution)
     answers = [block for block in code if block.partition(" ")[0] in key.spec.answers]
     blocks = [block for block in code if block not in answers]
     if answers:
+        heading = "# Read the concept questions in the notebook, and answer them here."
+        blocks.append("\n".join([heading, *answers]))
+    for number in (question.number for question in key.spec.written):
         blocks.append(
-            "\n".join(
-                ["# Read the concept questions in the notebook, and answer them here.", *answers]
-            )
+            f'# {HEADING.format(number)}\n"""\n{PLACEHOLDER}\n"""\n# {CLOSING.format(number)}'
         )
     return render("student_script.py", spec=key.spec, code="\n\n\n".join(blocks).strip())
 
 
-def _numbered(notebook: Any) -> Any:
-    for number, cell in enumerate(notebook.cells, 1):
+def _notebook(key: AnswerKey, cells: list[Any], answers: dict[int, str]) -> str:
+    """With a cell for each written answer, the set-up cell, and the last two."""
+    whole = [new_code_cell(render("setup_cell.py", name=key.spec.name).strip())]
+    for cell in cells:
+        first, *rest = re.split(_ANSWER.format(r"(\d+)"), cell.source)
+        whole += [cell] if not rest else [new_markdown_cell(first.strip())]
+        for number, after in zip(map(int, rest[::2]), rest[1::2], strict=True):
+            if number in answers:
+                whole.append(
+                    new_markdown_cell(f"**{HEADING.format(number)}**\n\n{answers[number]}")
+                )
+                whole.append(new_markdown_cell(f"*{CLOSING.format(number)}*"))
+            whole.append(new_markdown_cell(after.strip()))
+    whole.append(new_markdown_cell(render("submitting.md", spec=key.spec).strip()))
+    whole = [*(cell for cell in whole if cell.source.strip()), new_code_cell("check_saved()")]
+    for number, cell in enumerate(whole, 1):
         cell.id, cell.metadata = f"cell-{number}", {}
-    return notebook
+    return nbformat.writes(new_notebook(cells=whole, metadata=_METADATA)) + "\n"
 
 
-def _fill_in(key: AnswerKey, text: str) -> str:
+def _cells(key: AnswerKey, lines: dict[int, str]) -> list[Any]:
+    """Of these lines of the master, by number, with the points filled in."""
     values = {"total": f"{key.spec.points:g}"}
     for q in key.spec.questions:
         points = f"{q.points:g} point{'s' * (q.points != 1)}"
-        values[f"q{q.number}.points"] = "supplied, not graded" if q.supplied else points
+        dropped = "dropped: no answer is needed" if q.written else "supplied, not graded"
+        values[f"q{q.number}.points"] = dropped if q.supplied else points
         values[f"q{q.number}.seconds"] = f"{q.seconds:g}"
-
-    def value(match: re.Match[str]) -> str:
-        if match[1] not in values:
-            raise _error(key, text[: match.start()].count("\n") + 1, f"{match[0]} is unknown")
-        return values[match[1]]
-
-    return re.sub(r"\{\{ *(q\d+\.\w+|total) *\}\}", value, text)
-
-
-def _marked_for_otter(key: AnswerKey) -> str:
-    """The master, with stubs that raise, and without the markers of dropped questions."""
-    lines = key.assignment.files.text(key.assignment.files.master).split("\n")
-    _check_markers(key, lines)
-    for name, start, end in _graded_spans(key):
-        span = lines[start - 1 : end]
-        if not any(line.rstrip().endswith((BEGIN, LINE)) for line in span):
-            raise _error(key, start, f"{name} has no solution marker, so students would get it")
-    supplied = {
-        number
-        for name, start, end in _graded_spans(key)
-        if key.spec.question_of[name].supplied
-        for number in range(start, end + 1)
-    }
-    marked = []
-    for number, line in enumerate(lines, 1):
-        indent, marker = line[: len(line) - len(line.lstrip())], line.strip()
-        if number in supplied:
-            marked += [] if marker in (BEGIN, END) else [line.removesuffix(LINE).rstrip()]
-        elif marker == BEGIN:
-            marked += [f"{indent}raise NotImplementedError"] * bool(indent) + [f"{line} NO PROMPT"]
-        else:
-            marked.append(line)
-    return "\n".join(marked)
+    for number, own in model_answers(key.assignment.files, key.spec).items():
+        lines[own[0].number] = f"# {_ANSWER.format(number)}"
+    field = re.compile(r"\{\{ *(q\d+\.\w+|total) *\}\}")
+    for number, text in lines.items():
+        for unknown in (match for match in field.finditer(text) if match[1] not in values):
+            raise fault(key.assignment.files, number, f"{unknown[0]} is unknown")
+    text = "\n".join(lines[number] for number in sorted(lines))
+    return jupytext.reads(field.sub(lambda match: values[match[1]], text), "py:percent").cells
 
 
-def _graded_spans(key: AnswerKey) -> list[tuple[str, int, int]]:
-    """Each graded name's first and last line in the master, with a closing marker."""
-    lines = key.assignment.files.text(key.assignment.files.master).split("\n") + [""]
-    spans = []
-    for node in key.assignment.files.tree(key.assignment.files.master).body:
-        name = (
-            ast.unparse(node.targets[0])
-            if isinstance(node, ast.Assign)
-            else getattr(node, "name", "")
-        )
-        if name in key.spec.question_of:
-            end = node.end_lineno or node.lineno
-            while end < len(lines) - 1 and (not lines[end].strip() or lines[end][0] == " "):
-                end += 1
-            spans.append((name, node.lineno, end))
-    return spans
+def _student_cells(key: AnswerKey) -> list[Any]:
+    cells = _cells(key, _marked_for_otter(key))
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    for cell, source in zip(code, _without_solutions([c.source for c in code]), strict=True):
+        cell.source = source
+    return cells
 
 
-def _check_markers(key: AnswerKey, lines: list[str]) -> None:
-    opened = 0
-    for number, line in enumerate(lines, 1):
-        found = _LIKE_A_MARKER.search(line)
-        marker = found[0].strip() if found else ""
-        if marker not in ("", LINE) and line.strip() not in (BEGIN, END):
-            raise _error(key, number, f"{marker!r} is not {BEGIN}, {END} or {LINE}")
-        if marker == END and not opened:
-            raise _error(key, number, f"{END} has no {BEGIN}")
-        if opened and (marker == BEGIN or line.startswith("# %%")):
-            break
-        opened = {BEGIN: number, END: 0}.get(marker, opened)
-    if opened:
-        raise _error(key, opened, f"{BEGIN} has no {END} in its cell")
+def _without_solutions(sources: list[str]) -> list[str]:
+    """What Otter makes of these cells. It takes a second to import, so that is remembered."""
+    name = f"stubs-{digest(sources, importlib.metadata.version('otter-grader'))}"
+    if known := recalled(name):
+        return known
+    from otter.assign.solutions import replace_solutions
+
+    stubs = ["\n".join(replace_solutions(source.split("\n"), "python")) for source in sources]
+    return remember(name, stubs)
 
 
-def _error(key: AnswerKey, line: int, cause: str) -> CourseError:
-    return CourseError(
-        f"{key.assignment.folder / key.assignment.files.master}, line {line}: {cause}."
-    )
+def _marked_for_otter(key: AnswerKey) -> dict[int, str]:
+    """The master, with stubs that raise, no secret text, and no markers in dropped questions."""
+    files = key.assignment.files
+    lines, supplied = master_lines(files), set[int]()
+    defined = master.definitions(files.tree(files.master))
+    for name in (name for name in key.spec.question_of if name in defined):
+        span = _span(lines, defined[name])
+        if not any(line.marker for line in span):
+            raise fault(
+                files, span[0].number, f"{name} has no solution marker, so students would get it"
+            )
+        if key.spec.question_of[name].supplied:
+            supplied |= {line.number for line in span}
+    marked = {}
+    for line in (line for line in lines if not (line.is_prose and line.is_secret)):
+        indent = line.text[: len(line.text) - len(line.text.lstrip())]
+        if line.number in supplied and line.marker not in (BEGIN, END):
+            marked[line.number] = line.text.removesuffix(LINE).rstrip()
+        elif line.marker == BEGIN and line.number not in supplied:
+            stub = f"{indent}raise NotImplementedError\n" if indent else ""
+            marked[line.number] = f"{stub}{line.text} NO PROMPT"
+        elif line.number not in supplied:
+            marked[line.number] = line.text
+    return marked
+
+
+def _span(lines: list[Line], node: Any) -> list[Line]:
+    """A definition's lines, with a closing marker."""
+    end = node.end_lineno
+    while end < len(lines) and lines[end].is_secret and lines[end].marker not in (BEGIN, LINE):
+        end += 1
+    return lines[node.lineno - 1 : end]

@@ -5,11 +5,10 @@ import json
 import zipfile
 from pathlib import Path
 
-import nbformat
-
 from svmkit.authoring.archive import zipped
 from svmkit.authoring.notebook import student_notebook, student_script
-from svmkit.course.files import handout_data
+from svmkit.authoring.requirements import for_students
+from svmkit.course.files import handout_data, module_of
 from svmkit.course.folders import ENGINE
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
@@ -27,9 +26,15 @@ _SHIPPED = (
 
 def student_files(key: AnswerKey) -> dict[str, str | bytes]:
     spec, files, name = key.spec, key.assignment.files, key.assignment.name
-    facts = {"spec": dataclasses.asdict(spec), "provided": key.provided}
+    public = {check.id for check in key.assignment.public}
+    subjects = {check: name for check, name in spec.subjects.items() if check in public}
+    facts = {
+        "spec": dataclasses.asdict(dataclasses.replace(spec, subjects=subjects)),
+        "provided": key.provided,
+        "checks": {module_of(file): file for file in key.public_files},
+    }
     checks = key.public_files
-    notebook = nbformat.writes(student_notebook(key)) + "\n"
+    notebook = student_notebook(key)
     for_checks = files.named_in("\n".join(map(files.text, checks)))
     return {
         **files.named_in("\n".join([notebook, *key.provided.values()])),
@@ -37,12 +42,13 @@ def student_files(key: AnswerKey) -> dict[str, str | bytes]:
         f"{name}.ipynb": notebook,
         f"{name}.py": student_script(key),
         "README.md": render("student_readme.md", spec=spec),
-        "requirements.txt": render("student_requirements.txt"),
+        "requirements.txt": "".join(f"{line}\n" for line in for_students(key)),
         **key.provided,
         **_data(key),
         **{
             f"tests/q{q.number}.py": render("otter_test.py", number=q.number)
             for q in spec.questions
+            if not q.written
         },
         "tests/kit/assignment.json": json.dumps(facts, separators=(",", ":")) + "\n",
         "tests/kit/test_public.py": render("test_public.py"),

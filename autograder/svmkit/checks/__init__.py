@@ -1,17 +1,21 @@
 """What an assignment's checks, mistakes and alternatives import. Students get a copy."""
 
 from svmkit.checks.check import check
-from svmkit.checks.expect import close, expect, expect_answer, numbers, parts, raises
+from svmkit.checks.compare import numbers
+from svmkit.checks.expect import close, expect, expect_answer, parts, raises, table
+from svmkit.checks.failure import Failure, fail
 from svmkit.checks.figure import figure
 from svmkit.checks.labels import alternative, mistake
+from svmkit.checks.plots import plot_of, plots_of
 from svmkit.checks.stored import stored
-from svmkit.checks.student import Failure, fail
-from svmkit.model.plain import stand_in
+from svmkit.checks.student import applied
 from svmkit.model.show import show
+from svmkit.model.standin import stand_in
 
 __all__ = [
     "Failure",
     "alternative",
+    "applied",
     "check",
     "close",
     "expect",
@@ -21,8 +25,11 @@ __all__ = [
     "mistake",
     "numbers",
     "parts",
+    "plot_of",
+    "plots_of",
     "raises",
     "show",
     "stand_in",
     "stored",
+    "table",
 ]

@@ -7,8 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.student import Call, Failure, Student, spell
-from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN, Runner
+from svmkit.checks.account import account, changed_names, spell
+from svmkit.checks.failure import Failure
+from svmkit.checks.student import Call, Student
+from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
+from svmkit.model.request import IS_STARTED, Request
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, show
 from svmkit.model.spec import Spec
@@ -30,6 +33,7 @@ class Check:
 
     def __post_init__(self) -> None:
         self.wants = list(inspect.signature(self.function).parameters)
+        self.id = f"{self.function.__module__}.{self.name}"  # it says whether it is public
 
 
 def check(question: int, weight: float = 1, diagnose: bool = True) -> Callable[[Callable], Check]:
@@ -56,23 +60,19 @@ Extras = Callable[[Check], dict[str, Any]]  # gives a check's other arguments, b
 
 
 def run_checks(
-    checks: list[Check],
-    runner: Runner,
-    spec: Spec,
-    extras: Extras = lambda check: {},
+    checks: list[Check], runner: Runner, spec: Spec, extras: Extras = lambda check: {}
 ) -> list[CheckResult]:
     """Run one question's checks."""
     results, changes = [], []
     for index, one in enumerate(checks):
-        student = Student(runner, spec)
-        result = _run(one, student, extras(one), spec)
-        changed = next((call for call in student._calls if call.outcome.changed), None)
-        results.append(result)
-        if changed and result.passed:
-            changes.append((one.weight, index, changed))
+        student = Student(runner, spec, one.question)
+        results.append(_run(one, student, extras(one), spec))
+        changed = [at for at, call in enumerate(student._calls) if call.outcome.changed]
+        if changed and results[-1].passed:
+            changes.append((one.weight, index, student._calls[: changed[0] + 1]))
     if changes:  # this costs one check, the cheapest in which it happened
-        _, index, call = min(changes)
-        results[index] = _changed(results[index], call, spec)
+        _, index, calls = min(changes)
+        results[index] = _changed(results[index], calls, spec)
     refused = {result.function: result for result in results if result.problem == LIBRARY}
     return [
         replace(refused[r.function], name=r.name, title=r.title) if r.function in refused else r
@@ -81,61 +81,57 @@ def run_checks(
 
 
 def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> CheckResult:
-    failure = None
+    failure, calls = None, student._calls
     try:
         with np.errstate(all="ignore"):
             one.function(student, **extras)
     except Failure as raised:
         failure = raised
     except Exception as error:
-        if not (student._calls and isinstance(error, (AssertionError, *_WRONG_FORM))):
+        if not (calls and isinstance(error, (AssertionError, *_WRONG_FORM))):
             raise BrokenCheck(f"{one.name}: {type(error).__name__}: {error}") from error
-        got = show(student._calls[-1].outcome.value)
+        got = show(calls[-1].outcome.value)
         reason = f" ({error})" if str(error) else ""
         failure = Failure(f"got {got}, which is not what the question asks for{reason}")
-    if not student._calls:
+    if not calls:
         raise BrokenCheck(f"check {one.name} ended before it used the student's work")
-    last = student._calls[-1]
-    result = CheckResult(one.name, one.title, function=last.name)
+    result = CheckResult(one.name, one.title, function=_subject(one, student, spec))
     if failure is None:
         return result
+    if result.function != calls[-1].name:  # it ended early, and may have nothing to test anyway
+        outcome = student._runner.call(Request(result.function, task=IS_STARTED, serial=len(calls)))
+        if outcome.problem == BLANK:
+            failure = Failure(outcome.message, problem=BLANK)
+        elif failure.problem == BLANK:
+            failure = Failure(f"{calls[-1].name} is not finished.", problem=NOT_RUN)
     return replace(
         result,
         passed=False,
-        output=clean(_account(failure, last, spec)),
+        output=clean(account(failure, calls, spec)),
         hint=spec.hints.get(failure.mistake, failure.hint),
         mistake=failure.mistake,
         problem=failure.problem,
     )
 
 
-def _account(failure: Failure, call: Call, spec: Spec) -> str:
-    if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN, MISPLACED):
-        return failure.message
-    lines = [spell(call, spec), failure.message]
-    if call.outcome.changed:
-        lines.append(f"The call also changed {_changed_names(call, spec)}, which it must not.")
-    if call.outcome.variables:
-        lines.append(
-            f"{call.name} reads the notebook variable {', '.join(call.outcome.variables)}. "
-            "Did you mean one of its arguments?"
-        )
-    if printed := call.outcome.printed.strip():
-        lines.append("It printed:\n    " + "\n    ".join(printed.splitlines()[:6]))
-    return "\n".join(lines)
+def _subject(one: Check, student: Student, spec: Spec) -> str:
+    """What a check is about. It relies on what it calls first, as `predict` does on `fit`."""
+    subject = last = student._calls[-1].name
+    wanted = spec.subjects.get(one.id)
+    if wanted and (spec.earlier(wanted, {last}) or spec.question_of[last].number != one.question):
+        subject = wanted
+    student._runner.used[subject].update(c.name for c in student._calls if c.request.is_graded)
+    return subject
 
 
-def _changed_names(call: Call, spec: Spec) -> str:
-    return " and ".join(spec.parameters[call.name][at] for at in call.outcome.changed)
-
-
-def _changed(result: CheckResult, call: Call, spec: Spec) -> CheckResult:
-    names = _changed_names(call, spec)
+def _changed(result: CheckResult, calls: list[Call], spec: Spec) -> CheckResult:
+    names = changed_names(calls[-1], spec)
+    is_own = not spec.earlier(result.function, {calls[-1].name})
     return replace(
         result,
         passed=False,
-        function=call.name,
-        output=f"{spell(call, spec)}\nThe result is right, but the call changed {names}.",
+        function=calls[-1].name if is_own else result.function,
+        output=f"{spell(calls, spec)}\nThe result is right, but the call changed {names}.",
         hint="A function must leave its arguments as they were. `+=`, `*=`, `.sort()` and "
         "assigning to an element all work in place, on the caller's data.",
         mistake=CHANGED_ARGUMENT,

@@ -1,7 +1,8 @@
 """Recognise a mistake by what the function returns.
 
-`Spec.probes` holds, for each function, the public inputs on which all correct solutions agree
-("args"), what they return ("right"), and what each known mistake returns ("wrong").
+`Spec.probes` holds, for each function, the public calls on which all correct solutions agree
+("requests"), what they return ("right"), and what each known mistake returns ("wrong"). A probe of
+a method is all the calls of one check.
 """
 
 import math
@@ -9,17 +10,36 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.model.outcome import RAISED, Outcome, Runner
-from svmkit.model.plain import decode
+from svmkit.model.familiar import familiar
+from svmkit.model.outcome import RAISED, Runner
+from svmkit.model.plain import Handle, Table
+from svmkit.model.request import Request
 from svmkit.model.spec import Spec
 
 
-def sketch(outcome: Outcome) -> Any:
-    """An outcome in JSON's types, without the differences that do not matter."""
-    return {"raised": outcome.error} if outcome.problem else _sketch(outcome.value)
+def probe(name: str, requests: list[Any], runner: Runner, labels: bool) -> tuple[Any, str]:
+    """What `name` makes of these calls, without the differences that do not matter; any problem.
+
+    A table's `labels` matter where the reference returns one.
+    """
+    seen = []
+    for request in map(Request.from_json, requests):
+        outcome = runner.call(request)
+        if outcome.problem:
+            return {"raised": outcome.error}, outcome.problem
+        if request.name == name:
+            seen.append(outcome.value if labels else familiar(outcome.value))
+    return _sketch(seen), ""
 
 
 def _sketch(value: Any) -> Any:
+    if isinstance(value, Table):
+        labels = [None] if value.columns is None else value.columns
+        value = [value.index, dict(zip(labels, value.data, strict=True))]
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=str)
+    if isinstance(value, Handle | np.generic | complex):
+        return value.kind if isinstance(value, Handle) else str(value)
     if isinstance(value, np.ndarray):
         is_column = value.size > 1 and value.shape[1:] == (1,)
         value = ["column", *value.tolist()] if is_column else value.tolist()
@@ -30,7 +50,7 @@ def _sketch(value: Any) -> Any:
     if isinstance(value, int | float):
         # Rounded, so that builds on different machines write the same file.
         return round(float(f"{value:.9g}"), 8) + 0.0 if math.isfinite(value) else str(value)
-    return value
+    return value[:200] if isinstance(value, str) else value
 
 
 def alike(one: Any, other: Any) -> bool:
@@ -46,15 +66,15 @@ def diagnose(name: str, runner: Runner, spec: Spec, or_in_part: bool = False) ->
     probes = spec.probes.get(name)
     if not probes:
         return ""
-    outcomes = [runner.call(name, decode(args, trusted=True)) for args in probes["args"]]
-    if any(outcome.problem not in ("", RAISED) for outcome in outcomes):
+    probed = [probe(name, requests, runner, probes["labels"]) for requests in probes["requests"]]
+    seen, problems = [got for got, _ in probed], [problem for _, problem in probed]
+    if set(problems) - {"", RAISED}:
         return ""
-    seen = [sketch(outcome) for outcome in outcomes]
     found = {mistake for mistake, wrong in probes["wrong"] if alike(seen, wrong)}
-    if not found and 3 * sum(bool(outcome.problem) for outcome in outcomes) <= len(seen):
+    if not found and 3 * problems.count(RAISED) <= len(seen):
         # Another form of a mistake may also crash on an edge case where the stored form is right.
-        rows = zip(outcomes, seen, probes["right"], strict=True)
-        mended = [right if outcome.problem else got for outcome, got, right in rows]
+        rows = zip(problems, seen, probes["right"], strict=True)
+        mended = [right if problem else got for problem, got, right in rows]
         found = {mistake for mistake, wrong in probes["wrong"] if alike(mended, wrong)}
     if not found and or_in_part:
         found = _among_others(seen, probes)

@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.student import Failure, Student, fail
+from svmkit.checks.compare import NO_RETURN, RESULT, WrongForm, agree, compare
+from svmkit.checks.failure import Failure, fail
+from svmkit.checks.student import Student
+from svmkit.model.familiar import exact
 from svmkit.model.outcome import RAISED
-from svmkit.model.plain import plain
-from svmkit.model.show import MAX_SHOWN, show
+from svmkit.model.plain import Table
+from svmkit.model.show import show
 
 TOLERANCE = 1e-8
 
@@ -20,58 +23,48 @@ _tally: ContextVar[tuple[list[bool], bool]] = ContextVar("tally")
 def parts(value: Any, *names: str) -> list[Any]:
     """The items of a returned tuple, one for each of `names`."""
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != len(names):
-        fail(f"expected ({', '.join(names)}), got {show(value)}", hint=_no_return(value))
+        fail(f"expected ({', '.join(names)}), got {show(value)}", NO_RETURN * (value is None))
     return list(value)
 
 
-def numbers(value: Any, shape: tuple[int, ...] | None, name: str = "the result") -> Any:
-    """`value` as a float array of this shape. Shape () gives a float; None, any vector."""
-    try:
-        array = np.asarray(value)
-    except ValueError:  # ragged, as in [0, array([1.5])]
-        array = np.asarray(None)
-        with contextlib.suppress(ValueError):
-            array = np.array([np.asarray(item).item() for item in value])
-    if array.dtype.kind not in "biuf":
-        kind = "a number" if shape == () else "an array of numbers"
-        fail(f"expected {name} to be {kind}, got {show(value)}", hint=_no_return(value))
-    if shape == () and array.size == 1:
-        return float(array.item())
-    if array.shape != shape and (shape is not None or array.ndim != 1):
-        wanted = "one number" if shape == () else f"of shape {shape or '(n,)'}"
-        got = f"shape {array.shape}" if array.ndim else "one number"
-        fail(f"expected {name} to be {wanted}, got {got}: {show(array)}")
-    return array.astype(float)
+def table(value: Any, name: str = RESULT) -> Any:
+    """`value` as the DataFrame or Series that was returned."""
+    import pandas as pd
+
+    found = exact(value)
+    if not isinstance(found, Table):
+        fail(f"expected {name} to be a table, got {show(value)}", NO_RETURN * (value is None))
+    if found.columns is None:
+        return pd.Series(found.data[0], found.index)
+    return pd.DataFrame(dict(enumerate(found.data)), found.index).set_axis(found.columns, axis=1)
 
 
 def close(got: Any, wanted: Any, tolerance: float = TOLERANCE) -> bool:
     """Whether numbers of one shape agree, relative to their size or, below 1, absolutely."""
-    return np.shape(got) == np.shape(wanted) and bool(_agree(got, wanted, tolerance).all())
-
-
-def _agree(got: Any, wanted: Any, tolerance: float) -> np.ndarray:
-    return np.abs(np.subtract(got, wanted)) <= tolerance * np.maximum(1, np.abs(wanted))
+    return np.shape(got) == np.shape(wanted) and bool(agree(got, wanted, tolerance).all())
 
 
 def expect(
     got: Any,
     wanted: Any,
-    name: str | tuple[str, ...] = "the result",
+    name: str | tuple[str, ...] = RESULT,
     tolerance: float = TOLERANCE,
     hint: str = "",
     mistake: str = "",
 ) -> None:
-    """Fail unless `got` is `wanted`: numbers, text or, with a tuple of names, a tuple."""
+    """Fail unless `got` is `wanted`. A tuple of names gives one to each part of a tuple."""
     if isinstance(name, tuple):
         for part, wanted_part, label in zip(parts(got, *name), wanted, name, strict=True):
             expect(part, wanted_part, label, tolerance, hint, mistake)
         return
     agreed, goes_on = _tally.get(([], False))
     try:
-        _compare(got, wanted, name, tolerance, hint, mistake)
+        compare(got, wanted, name, tolerance)
         agreed.append(True)
-    except Failure:
+    except Failure as failure:
         agreed.append(False)
+        if not isinstance(failure, WrongForm):  # which the hint is not about
+            failure.hint, failure.mistake = hint or failure.hint, mistake
         if not goes_on:
             raise
 
@@ -85,29 +78,6 @@ def tallying(goes_on: bool) -> Iterator[list[bool]]:
         yield agreed
     finally:
         _tally.reset(token)
-
-
-def _compare(got: Any, wanted: Any, name: str, tolerance: float, hint: str, mistake: str) -> None:
-    if np.asarray(wanted).dtype.kind not in "biuf":  # text, or a dict
-        if isinstance(got, np.ndarray) or got != plain(wanted):
-            fail(f"expected {show(wanted)}, got {show(got)}", hint, mistake)
-        return
-    wanted = np.asarray(wanted, dtype=float)
-    got = numbers(got, wanted.shape, name)
-    agree = _agree(got, wanted, tolerance)
-    if agree.all():
-        return
-    if _tally.get(None):  # nobody will read the message
-        fail("")
-    if np.isnan(got).any():
-        hint = hint or "nan means 'not a number'. It comes from 0 / 0, inf - inf and the like."
-    if any(close(got, wanted.round(digits), 1e-12) for digits in range(1, 8)):
-        hint = hint or "Your result looks rounded. Return it with all its digits."
-    label = "" if name == "the result" else f"{name} = "
-    if wanted.size > MAX_SHOWN:
-        at = tuple(np.argwhere(~agree)[0].tolist())
-        got, wanted, label = got[at], wanted[at], f"{name} at {list(at)} = "
-    fail(f"expected {label}{show(wanted)}, got {show(got)}", hint, mistake)
 
 
 def expect_answer(student: Student, reference: Student, name: str, why: Mapping[Any, str]) -> None:
@@ -134,7 +104,3 @@ def raises(error: type[Exception], hint: str = "", mistake: str = "") -> Iterato
             fail(f"expected a {error.__name__}, got:\n{failure.message}", hint, mistake)
     else:
         fail(f"expected a {error.__name__}, but nothing was raised", hint, mistake)
-
-
-def _no_return(value: Any) -> str:
-    return "A function that ends without `return` gives None." if value is None else ""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
-from svmkit.checks.student import Failure
+from svmkit.checks.failure import Failure
 
 Draw = Callable[[Any], None]  # is given matplotlib's Axes
 

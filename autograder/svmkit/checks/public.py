@@ -1,5 +1,6 @@
 """The public checks, which say the same on a laptop and in the grader."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from types import ModuleType
 
@@ -10,13 +11,18 @@ from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.model.spec import Question, Spec
 
 
-def checks_in(module: ModuleType) -> list[Check]:
-    return [value for value in vars(module).values() if isinstance(value, Check)]
+def is_public(module: str) -> bool:
+    return module.partition(".")[0] == "public_checks"
 
 
-def public_checks(module: ModuleType, spec: Spec) -> list[Check]:
-    """The checks in `module`, and one of the form of each concept answer."""
-    return checks_in(module) + [_form_check(name, spec) for name in spec.answers]
+def checks_in(modules: Iterable[ModuleType]) -> list[Check]:
+    values = [value for module in modules for value in vars(module).values()]
+    return list(dict.fromkeys(value for value in values if isinstance(value, Check)))
+
+
+def public_checks(modules: Iterable[ModuleType], spec: Spec) -> list[Check]:
+    """The checks in `modules`, and one of the form of each concept answer."""
+    return checks_in(modules) + [_form_check(name, spec) for name in spec.answers]
 
 
 def _form_check(name: str, spec: Spec) -> Check:
@@ -34,6 +40,7 @@ class PublicRun:
     def __init__(self, checks: list[Check], runner: Runner, spec: Spec) -> None:
         self.checks, self.runner, self.spec = checks, runner, spec
         self.diagnoses: dict[str, str] = {}
+        self._so_far: dict[int, list[CheckResult]] = {}  # before they are explained
         self._results: dict[int, QuestionResult] = {}
 
     def question(self, question: Question) -> QuestionResult:
@@ -49,6 +56,7 @@ class PublicRun:
                     for at, result in zip(own, best, strict=True):
                         results[at] = result
             named = {result.function for result in results if result.mistake}
+            self._so_far[question.number] = results
             explained = [r if r.passed else self._explain(r, r.function in named) for r in results]
             self._results[question.number] = QuestionResult(
                 question.number, question.title, explained
@@ -74,11 +82,13 @@ class PublicRun:
 
     def _explain(self, result: CheckResult, is_named: bool) -> CheckResult:
         name = result.function
-        for earlier in sorted(self.spec.earlier(name, self.runner.uses(name)), key=self._number):
+        for earlier in sorted(
+            self.spec.earlier(name, self.runner.uses(name)), key=self.spec.functions.index
+        ):
             if not self._passes(earlier):
                 return replace(
                     result,
-                    hint=f"Fix question {self._number(earlier)} first: {name} uses {earlier}, "
+                    hint=f"Fix {self._what(earlier, name)} first: {name} uses {earlier}, "
                     "which does not pass its own checks yet.",
                     mistake="",
                     problem="" if result.problem == BLANK else result.problem,
@@ -102,9 +112,11 @@ class PublicRun:
         """The functions that fail by themselves, and not through an earlier one."""
         return list(self.diagnoses)
 
-    def _number(self, name: str) -> int:
-        return self.spec.question_of[name].number
+    def _what(self, earlier: str, name: str) -> str:
+        question = self.spec.question_of[earlier]
+        return earlier if name in question.names else f"question {question.number}"
 
     def _passes(self, name: str) -> bool:
-        results = self.question(self.spec.question_of[name]).public
+        question = self.spec.question_of[name]
+        results = self._so_far.get(question.number) or self.question(question).public
         return all(result.passed for result in results if result.function == name)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import Any
 
-from svmkit.model.plain import decode, encode
+from svmkit.model.encoding import decode, encode
 
 _known: ContextVar[dict[str, str]] = ContextVar("known")
 

@@ -1,80 +1,137 @@
-"""The `student` that a check receives, and how a check fails."""
+"""The `student` that a check receives, and the objects that it makes."""
 
 import contextlib
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
+from svmkit.checks.failure import Failure, fail
+from svmkit.model.familiar import familiar
 from svmkit.model.outcome import BLANK, Outcome, Runner
-from svmkit.model.plain import StandIn
+from svmkit.model.plain import Handle
+from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, Request
 from svmkit.model.show import show
 from svmkit.model.spec import NUMERIC_FORMS, Spec
+from svmkit.model.standin import StandIn
 
-
-@dataclass
-class Failure(Exception):
-    message: str
-    hint: str = ""
-    mistake: str = ""
-    problem: str = ""
-    error: str = ""
-
-
-def fail(message: str, hint: str = "", mistake: str = "") -> NoReturn:
-    """End the check. `mistake` is the id of an entry in mistakes.py, whose hint is then shown."""
-    raise Failure(message, hint, mistake)
+A_METHOD = Handle("", "method")  # what reading a method as an attribute gives
 
 
 @dataclass
 class Call:
-    name: str
-    args: Sequence[Any]
+    request: Request
     outcome: Outcome
+
+    @property
+    def name(self) -> str:
+        return self.request.name
 
 
 class Student:
-    """Has each graded function as a method, and each concept answer as an attribute."""
+    """Has each graded function and class, and each concept answer, as an attribute."""
 
-    def __init__(self, runner: Runner, spec: Spec) -> None:
-        self._runner, self._spec = runner, spec
+    def __init__(self, runner: Runner, spec: Spec, question: int = 0) -> None:
+        self._runner, self._spec, self._question = runner, spec, question
         self._calls: list[Call] = []
 
     @property
     def received(self) -> list[dict[str, Any]]:
         """The arguments, by name, that stand-ins get in the latest call, which is made again."""
-        last = self._calls[-1]
-        args = [replace(a, records=True) if isinstance(a, StandIn) else a for a in last.args]
-        self._call(last.name, args)
-        return self._calls[-1].outcome.received
+
+        def recording(argument: Any) -> Any:
+            return replace(argument, records=True) if isinstance(argument, StandIn) else argument
+
+        last = self._calls[-1].request
+        kwargs = {name: recording(argument) for name, argument in last.kwargs.items()}
+        self._ask(replace(last, args=tuple(map(recording, last.args)), kwargs=kwargs))
+        return familiar(self._calls[-1].outcome.received)
 
     def __getattr__(self, name: str) -> Any:
         if name in self._spec.answers:
-            return _read_answer(name, self._call(name, ()), self._spec.answers[name])
+            return _read_answer(name, self._ask(Request(name)), self._spec.answers[name])
         if name in self._spec.functions:
-            return lambda *args: self._call(name, args)
+            return Function(self, Request(name))
+        if methods := self._spec.classes.get(name):
+            own = [m for m in methods if self._spec.question_of[m].number == self._question]
+            return Function(self, Request((own or methods)[0], task=NEW, detail=name))
         raise RuntimeError(f"it uses {name}, which no question in assignment.toml names")
 
-    def _call(self, name: str, args: Sequence[Any]) -> Any:
-        outcome = self._runner.call(name, args)
-        self._calls.append(Call(name, args, outcome))
+    def _ask(self, request: Request) -> Any:
+        request.serial = len(self._calls)
+        outcome = self._runner.call(request)
+        if outcome.changed and self._spec.question_of[request.name].may_change_arguments:
+            outcome.changed = []
+        self._calls.append(Call(request, outcome))
         if outcome.problem:
             raise Failure(outcome.message, problem=outcome.problem, error=outcome.error)
-        return outcome.value
+        return self._with_objects(familiar(outcome.value))
+
+    def _with_objects(self, value: Any) -> Any:
+        if type(value) is Handle and value != A_METHOD:
+            return Object(self, value)
+        if type(value) is list and Handle in map(type, value):
+            return list(map(self._with_objects, value))
+        return value
 
 
-def spell(call: Call, spec: Spec) -> str:
-    """A call as the student could type it, and what its stand-ins do."""
-    pairs = list(zip(spec.parameters[call.name], call.args, strict=False))
-    lines = [f"{call.name}({', '.join(f'{name}={show(arg)}' for name, arg in pairs)})"]
-    for name, arg in pairs:
-        if isinstance(arg, StandIn) and arg.function.__doc__:
-            settings = "".join(f" {key} = {show(value)}." for key, value in arg.settings.items())
-            lines.append(f"Here {name} {' '.join(arg.function.__doc__.split())}{settings}")
-    return "\n".join(lines)
+@dataclass
+class Function:
+    """A function, class or method of the student's, ready to be called."""
+
+    student: Student
+    request: Request
+
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        given = (*self.request.args, *map(_sendable, args))
+        named = {name: _sendable(argument) for name, argument in kwargs.items()}
+        request = self.request
+        return self.student._ask(Request(request.name, given, named, request.task, request.detail))
+
+
+def _sendable(argument: Any) -> Any:
+    return argument._handle if type(argument) is Object else argument
+
+
+class Object:
+    """An object of the student's, with its methods and attributes. It stays in the worker."""
+
+    def __init__(self, student: Student, handle: Handle) -> None:
+        vars(self).update(_student=student, _handle=handle)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if (method := f"{self._handle.kind}.{name}") in self._student._spec.functions:
+            return Function(self._student, Request(method, (self._handle,), {}, METHOD, name))
+        value = self._function(GET, name)()
+        return self._function(METHOD, name) if type(value) is Handle else value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._function(SET, name)(value)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is Object and other._handle == self._handle
+
+    def __hash__(self) -> int:
+        return hash(self._handle)
+
+    def __repr__(self) -> str:
+        return show(self._handle)
+
+    def _function(self, task: str, detail: str = "") -> Function:
+        """What is not itself graded is put down to the graded name that was used last."""
+        name = self._student._calls[-1].name
+        return Function(self._student, Request(name, (self._handle,), {}, task, detail))
+
+
+def applied(function: StandIn, to: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """What `function(to, ...)` returns in the worker, where the student's object `to` is."""
+    if type(to) is not Object:
+        fail(f"expected an object with methods, got {show(to)}")
+    return to._function(APPLY)(function, *args, **kwargs)
 
 
 def _read_answer(name: str, value: Any, form: str) -> str | float:

@@ -143,7 +143,7 @@ def _check(row: Adjustment) -> None:
 def _question(text: str, spec: Spec) -> int | None:
     if text.casefold() in ("", "total"):
         return None
-    numbers = [question.number for question in spec.graded]
+    numbers = [question.number for question in spec.scored]
     value = number(re.sub(r"(?i)^q(uestion)?", "", text))
     if value is None or value not in numbers:
         known = ", ".join(map(str, numbers))

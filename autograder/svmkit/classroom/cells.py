@@ -52,7 +52,7 @@ class CellReader:
             raise CourseError("grades.csv has lost its columns student and score.")
         table.refuse_broken_rows()
         columns: dict[int | None, int | None] = {None: table.find("score")}
-        columns |= {q.number: table.find(f"q{q.number}") for q in self.spec.graded}
+        columns |= {q.number: table.find(f"q{q.number}") for q in self.spec.scored}
         by_label = {plain_id(record.label): student for student, record in self.records.items()}
         times = Counter(map(plain_id, table.values(table.find("student"))))
         cells = []

@@ -9,7 +9,7 @@ from svmkit.classroom.download import File, Submission
 from svmkit.classroom.people import plain_id
 from svmkit.classroom.roster import Roster, Student
 from svmkit.classroom.sheets import Value, spelled
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Question, Spec
 
 
 @dataclass
@@ -17,6 +17,7 @@ class Change:
     question: int | None
     what: str
     reason: str
+    is_a_mark: bool = False  # of a written answer
 
     def __str__(self) -> str:
         return (
@@ -30,6 +31,11 @@ class Grade:
     questions: dict[int, float] = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)  # those that count
     is_set: bool = False  # the staff set the total
+    unmarked: list[int] = field(default_factory=list)  # written questions that hold up the total
+
+    @property
+    def adjustments(self) -> list[Change]:
+        return [change for change in self.changes if not change.is_a_mark]
 
     @property
     def score(self) -> Value:
@@ -143,16 +149,19 @@ def decide(rows: Sequence[Adjustment], scores: Mapping[int, float] | None, spec:
     """The grade, from the score of each question. Without those, only a total that is set."""
     grade = Grade()
     if scores is not None:
-        for question in spec.graded:
+        for question in spec.scored:
             own = [row for row in rows if row.question == question.number]
-            score = scores[question.number]
+            score = scores.get(question.number, 0.0)
             if row := set_row(own, question.number):
-                score = _set(row, question.points, score, grade)
+                score = _set(row, question, score, grade)
+            elif question.written and question.points:
+                grade.unmarked.append(question.number)
+                continue
             grade.questions[question.number] = _add(own, score, grade)
-        grade.total = round(float(sum(grade.questions.values())), 2)
+        grade.total = None if grade.unmarked else round(float(sum(grade.questions.values())), 2)
     totals = [row for row in rows if row.question is None]
     if final := set_row(totals, None):
-        grade.is_set, grade.total = True, set_value(final, spec.points)
+        grade.is_set, grade.total, grade.unmarked = True, set_value(final, spec.points), []
         what = f"Total set to {spelled(grade.score)}" if grade.score != "" else "Total withheld"
         grade.changes.append(Change(None, what, final.reason))
     elif isinstance(grade.total, float):
@@ -162,11 +171,13 @@ def decide(rows: Sequence[Adjustment], scores: Mapping[int, float] | None, spec:
     return grade
 
 
-def _set(row: Adjustment, points: float, old: float, grade: Grade) -> float:
-    value = set_value(row, points)
+def _set(row: Adjustment, question: Question, old: float, grade: Grade) -> float:
+    value = set_value(row, question.points)
     assert isinstance(value, float)
     what = f"Question {row.question} set to {value:g}, from {old:g}"
-    grade.changes.append(Change(row.question, what, row.reason))
+    if question.written:
+        what = f"Question {row.question} is marked {value:g} of {question.points:g}"
+    grade.changes.append(Change(row.question, what, row.reason, question.written))
     return value
 
 

@@ -103,7 +103,7 @@ class Finder:
         return is_last or record.was_given(cell.value, cell.out_of)
 
     def _points(self, question: int | None) -> float:
-        return next((q.points for q in self.spec.graded if q.number == question), self.spec.points)
+        return next((q.points for q in self.spec.scored if q.number == question), self.spec.points)
 
     def _is_decided(self, cell: Cell, rows: list[Adjustment]) -> bool:
         row, points = set_row(rows, cell.question), self._points(cell.question)

@@ -24,7 +24,7 @@ class Export:
 
 
 def grades_csv(graded: GradedClass) -> bytes:
-    numbers = [question.number for question in graded.assignment.spec.graded]
+    numbers = [question.number for question in graded.assignment.spec.scored]
     details = ["name", "id", "email", "late", "status", "unadjusted"]
     table: list[list[Value]] = [["student", "score", *(f"q{n}" for n in numbers), *details]]
     for row in graded.rows:

@@ -52,13 +52,15 @@ class Feedback:
         score = self.grade.score
         if isinstance(score, float):
             return f"{score:g} of {self.spec.points:g}"
+        if self.grade.unmarked:
+            return f"No grade until question {self.grade.unmarked[0]} is marked"
         return "Excused" if score == "EX" else spelled(score) or "No grade yet"
 
     @property
     def lost(self) -> list[int]:
         """The questions that are short of full marks."""
         scores = self.grade.questions
-        return [q.number for q in self.spec.graded if scores.get(q.number, q.points) < q.points]
+        return [q.number for q in self.spec.scored if scores.get(q.number, q.points) < q.points]
 
     def page(self) -> bytes:
         result = self.result
@@ -76,6 +78,7 @@ class Feedback:
             changes = list(map(str, self.grade.changes))
             data["extra_data"]["adjustments"] = changes
             data["output"] = "\n".join([data["output"], *changes]).lstrip()
+        if self.grade.changes or self.grade.unmarked:
             data.pop("score", None)
         if isinstance(self.grade.score, float):
             data = {"score": self.grade.score} | data

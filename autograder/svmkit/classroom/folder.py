@@ -18,7 +18,7 @@ from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
 
 SHEETS = ("grades.csv", "gradebook.csv", "gradebook.xlsx", "import.csv")
-OURS = (*SHEETS, "report.html", "feedback.zip", "students")
+OURS = (*SHEETS, "report.html", "written.html", "feedback.zip", "students")
 
 _A_STUDENTS = re.compile(r"students/[^./][^/]{0,250}/\w+\.\w+")
 

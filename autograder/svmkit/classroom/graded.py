@@ -28,10 +28,11 @@ class Row:
     has_reply: bool = False  # in feedback.zip
     is_new: bool = True
     copy: str = ""  # the look that says whose code it shares
+    rewritten: list[str] = field(default_factory=list)  # the looks at answers that have changed
 
     @property
     def all_looks(self) -> list[str]:
-        return self.mark.looks + ([self.copy] if self.copy else [])
+        return self.mark.looks + self.rewritten + ([self.copy] if self.copy else [])
 
     @property
     def looks(self) -> list[str]:
@@ -40,10 +41,12 @@ class Row:
 
     @property
     def is_ungraded(self) -> bool:
-        return self.student.submission is not None and self.grade.total is None
+        return bool(self.student.submission) and self.status == "ungraded"
 
     @property
     def status(self) -> str:
+        if self.grade.unmarked:
+            return "unmarked"
         return "ungraded" if self.grade.total is None else "look" if self.looks else "graded"
 
 

@@ -30,6 +30,7 @@ class Mark:
     failed: list[str] = field(default_factory=list)  # hidden checks
     errors: list[Error] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
+    written: dict[int, str] = field(default_factory=dict)  # the answers in words, by question
     is_late: bool = False
     unused: list[tuple[str, str]] = field(default_factory=list)  # (file, why)
     fingerprint: str = ""
@@ -56,6 +57,7 @@ def mark_of(result: Result, spec: Spec) -> Mark:
         ],
         errors=[error for question in started for error in _errors(question, spec)],
         looks=_looks(result),
+        written={answer.number: answer.text for answer in result.written},
     )
 
 

@@ -43,6 +43,8 @@ class Record:
     looks: list[str] = field(default_factory=list)
     settled: list[str] = field(default_factory=list)  # looks
     settling: int = 0  # how many rows of adjustments.csv settled them
+    answers: dict[int, str] = field(default_factory=dict)  # digests of those that the staff read
+    marks: dict[int, float] = field(default_factory=dict)  # that they gave to those
 
     def note(self, value: Value, out_of: float) -> None:
         if isinstance(value, float) and (value, out_of) not in self.given:

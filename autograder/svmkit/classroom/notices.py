@@ -1,5 +1,6 @@
 """What the staff should know of a run, as lists that the terminal and the report both show."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from svmkit.classroom.adjustments import Adjustment
@@ -8,6 +9,7 @@ from svmkit.classroom.graded import PUBLISHED, GradedClass, Items, Notice, Row
 from svmkit.classroom.memory import same_score
 from svmkit.classroom.roster import Roster
 from svmkit.classroom.sheets import spelled
+from svmkit.model.show import count
 
 
 def looks(graded: GradedClass) -> list[Notice]:
@@ -49,6 +51,15 @@ def looks(graded: GradedClass) -> list[Notice]:
     ]
 
 
+def unmarked(graded: GradedClass) -> Notice:
+    missing = Counter(number for row in graded.rows for number in row.grade.unmarked)
+    return Notice.of(
+        "Written questions to mark",
+        (f"Question {n}: {count(missing[n], 'student')}" for n in sorted(missing)),
+        "Read them in written.html. A student has no total until all their marks are in.",
+    )
+
+
 def _unsettled_copies(group: list[Row]) -> list[Row]:
     unsettled = [row for row in group if row.copy in row.looks]
     return group if unsettled and group[0].copy != PUBLISHED else unsettled
@@ -79,7 +90,7 @@ def decisions(graded: GradedClass) -> list[Notice]:
     points = graded.assignment.spec.points
     overrides, others, idle = [], [], []
     for row in (row for row in graded.rows if row.adjustments):
-        text = "; ".join(map(str, row.grade.changes))
+        text = "; ".join(map(str, row.grade.adjustments))
         if row.grade.is_set:
             own = "no score" if row.mark.score is None else spelled(row.mark.score)
             overrides.append(([row.student], f"{text} (svmkit gives {own})"))
@@ -100,13 +111,13 @@ def _why_idle(adjustment: Adjustment, row: Row) -> str:
         is_forgotten = not (adjustment.file or row.all_looks)
         return "it has no points, and there is no look to settle" if is_forgotten else ""
     if row.grade.total is None:
-        return "there is no score to change"
+        return "" if row.grade.unmarked else "there is no score to change"
     is_the_total = adjustment.set is not None and not adjustment.question
     return "the total is set" if row.grade.is_set and not is_the_total else ""
 
 
 def _above(graded: GradedClass, points: float) -> Items:
-    maxima = {None: points} | {q.number: q.points for q in graded.assignment.spec.graded}
+    maxima = {None: points} | {q.number: q.points for q in graded.assignment.spec.scored}
     return [
         ([row.student], f"line {its.line}: {its.set:g} of {its.out_of or maximum:g}")
         for row in graded.rows

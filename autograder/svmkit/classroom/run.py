@@ -16,6 +16,7 @@ from svmkit.classroom.marking import Job, Marker, Member
 from svmkit.classroom.memory import Record
 from svmkit.classroom.report import report_html
 from svmkit.classroom.roster import Student
+from svmkit.classroom.written import flag_rewritten, written_html
 from svmkit.grading.parallel import cores, spread
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
@@ -37,6 +38,7 @@ def grade_class(folder: Path, options: Options, modes: list[str]) -> GradedClass
         graded = GradedClass(intake.assignment, intake.system.name, rows)
         flag_copies(graded)
         for row in rows:
+            flag_rewritten(row)
             settle_looks(row)
         _write(graded, intake, replies)
     return graded
@@ -99,6 +101,7 @@ def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
     export = fill(graded, book, system) if book else new_file(graded, system)
     found = [
         *notices.looks(graded),
+        notices.unmarked(graded),
         notices.placing(graded, has_gradebook=bool(book)),
         *(export.notices if export else []),
         *intake.notices,
@@ -112,7 +115,9 @@ def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
         out.write(export.name, export.data)
     if replies:
         out.write("feedback.zip", replies)
-    out.retire([*SHEETS, "feedback.zip"])
+    if intake.spec.written:
+        out.write("written.html", written_html(graded, intake.roster))
+    out.retire([*SHEETS, "feedback.zip", "written.html"])
     out.make_way("report.html")
     if out.kept_in:
         title = f"Moved to {out.kept_in.relative_to(out.path)}, as they may hold your changes"
@@ -131,6 +136,8 @@ def _outputs(intake: Intake, export: Export | None, has_replies: bool) -> list[O
         Output("Decisions", "adjustments.csv"),
         Output("Feedback", "students"),
     ]
+    if intake.spec.written:
+        outputs.append(Output("To mark", "written.html"))
     if export:
         outputs.append(Output("To import", export.name, export.notes))
     elif system.name:

@@ -1,4 +1,4 @@
-"""Grade a set of files, unless a result for the same files and assignment is saved."""
+"""Grade a set of files, unless a result for the same files and checks is saved."""
 
 import contextlib
 import hashlib
@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 from svmkit.classroom.download import File
+from svmkit.course.fingerprints import of_verdicts
 from svmkit.grading.grade import grade
 from svmkit.grading.key import AnswerKey
-from svmkit.grading.prepare import cache_name
+from svmkit.grading.scores import scored, still_holds
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.storage import write_whole
@@ -20,7 +21,7 @@ from svmkit.submission.upload import MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
 class SavedResults:
     def __init__(self, key: AnswerKey, modes: list[str], folder: Path, staging: Path) -> None:
         self.key, self.modes, self.folder, self.staging = key, modes, folder, staging
-        self.version = f"{cache_name(key.assignment)} {modes == ['none']}"
+        self.version = f"{of_verdicts(key.assignment)} {modes == ['none']}"
         self.sandbox: Sandbox | None = None
 
     def result(self, files: list[File]) -> tuple[Result, str]:
@@ -38,7 +39,7 @@ class SavedResults:
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             result = Result.from_json(json.loads(path.read_bytes()))
             if [q.number for q in result.questions] == [q.number for q in self.key.spec.graded]:
-                return result
+                return scored(self.key, result) if still_holds(self.key, result) else None
         return None
 
     def _grade(self, upload: list[tuple[str, str]]) -> Result:

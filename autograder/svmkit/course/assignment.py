@@ -7,7 +7,7 @@ from pathlib import Path
 from svmkit.checks.check import Check
 from svmkit.checks.public import checks_in, public_checks
 from svmkit.course.entries import Entry, read_entries
-from svmkit.course.files import Files
+from svmkit.course.files import ALTERNATIVES, HIDDEN, MISTAKES, PUBLIC, Files
 from svmkit.course.settings import read_settings
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec
@@ -18,30 +18,29 @@ class Assignment:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.name, self.files = folder, folder.name, Files(folder)
-        self.settings = read_settings(folder / "assignment.toml")
-        self.spec = Spec(self.name, self.settings.title, self._version(), self.settings.questions)
-        public, hidden = self.files.run("public_checks", "hidden_checks")
+        self.settings = settings = read_settings(folder / "assignment.toml")
+        self.digests = {  # of every file but the settings, which count by what they say
+            name: hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+            for name, path in self.files.everything(settings.data).items()
+            if path.name != "assignment.toml"
+        }
+        version = hashlib.sha256(repr([settings, self.digests]).encode()).hexdigest()[:8]
+        self.spec = Spec(self.name, settings.title, version, settings.questions, settings.libraries)
+        public, hidden = self.files.run(PUBLIC, HIDDEN)
         self.public, self.hidden = public_checks(public, self.spec), checks_in(hidden)
-        self._validate(self.public, "public_checks.py", {"student"})
-        self._validate(self.hidden, "hidden_checks.py", {"student", "reference", "rng"})
-        if unknown := set(self.settings.waive) - {check.name for check in self.hidden}:
+        self._validate(self.public, PUBLIC, {"student"})
+        self._validate(self.hidden, HIDDEN, {"student", "reference", "rng"})
+        if unknown := set(settings.waive) - {check.name for check in self.hidden}:
             raise CourseError(
                 f"{folder / 'assignment.toml'}: waive names {min(unknown)}, not a hidden check. "
                 f"They are: {', '.join(check.name for check in self.hidden)}."
             )
 
-    def _version(self) -> str:
-        digest = hashlib.sha256(repr(self.settings).encode())
-        for name, path in self.files.everything(self.settings.data).items():
-            if path.name != "assignment.toml":
-                content = path.read_bytes().replace(b"\r\n", b"\n")
-                digest.update(f"{name} {len(content)} ".encode() + content)
-        return digest.hexdigest()[:8]
-
-    def _validate(self, checks: list[Check], file: str, arguments: set[str]) -> None:
-        numbers = {question.number for question in self.spec.questions}
+    def _validate(self, checks: list[Check], group: str, arguments: set[str]) -> None:
+        numbers = {question.number for question in self.spec.questions if not question.written}
+        seen = set()
         for check in checks:
-            where = f"{self.folder / file}: check {check.name}"
+            where = f"{check.function.__code__.co_filename}: check {check.name}"
             if check.question not in numbers:
                 raise CourseError(
                     f"{where} is for question {check.question}, not in assignment.toml."
@@ -51,19 +50,28 @@ class Assignment:
             if check.wants[:1] != ["student"] or not set(check.wants) <= arguments:
                 others = "".join(f", may take {name}" for name in sorted(arguments - {"student"}))
                 raise CourseError(f"{where} must take student first{others}, and nothing else.")
+            if check.name in seen and check.name not in self.spec.answers:
+                raise CourseError(f"{where} is defined twice.")
+            seen.add(check.name)
         for question in self.spec.graded:
             if not any(check.question == question.number for check in checks):
-                self.files.refuse_repeats(file)
-                raise CourseError(f"{self.folder / file}: question {question.number} has no check.")
+                for file in self.files.group(group):
+                    self.files.refuse_repeats(file)
+                raise CourseError(f"{self.place(group)}: question {question.number} has no check.")
+
+    def place(self, group: str) -> Path:
+        """The file or the folder that holds the public checks, say."""
+        return self.files.paths.get(f"{group}.py", self.folder / group)
 
     @functools.cached_property
     def entries(self) -> list[Entry]:
-        return read_entries(self.files, "mistakes.py") + read_entries(self.files, "alternatives.py")
+        return read_entries(self.files, MISTAKES) + read_entries(self.files, ALTERNATIVES)
 
     @property
     def live_entries(self) -> list[Entry]:
         graded = {name for question in self.spec.graded for name in question.functions}
         return [entry for entry in self.entries if entry.function in graded]
 
-    def has_waiver(self, question: int) -> bool:
-        return any(c.question == question and c.name in self.settings.waive for c in self.hidden)
+    def waived(self, question: int) -> list[str]:
+        own = (check.name for check in self.hidden if check.question == question)
+        return [name for name in own if name in self.settings.waive]

@@ -10,7 +10,12 @@ from types import ModuleType
 
 from svmkit.model.errors import CourseError
 
-SECRET = ("hidden_checks.py", "mistakes.py", "alternatives.py")
+PUBLIC, HIDDEN, MISTAKES, ALTERNATIVES = GROUPS = (
+    "public_checks",
+    "hidden_checks",
+    "mistakes",
+    "alternatives",
+)  # each is a file, or a folder of files
 _LITTER = re.compile(r"(^|/)(\.|__pycache__/|#)|~$")
 
 
@@ -19,14 +24,43 @@ def handout_data(data: list[str]) -> list[str]:
     return ["loaders.py", "README.md", *data] if data else []
 
 
+def module_of(file: str) -> str:
+    return file.removesuffix(".py").replace("/", ".").removesuffix(".__init__")
+
+
+def _naturally(path: Path) -> str:
+    """So that part10 follows part9."""
+    return re.sub(r"\d+", lambda number: number[0].zfill(9), path.name)
+
+
+def imports_of(tree: ast.Module) -> list[str]:
+    nodes = list(ast.walk(tree))
+    whole = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return whole + [
+        node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level
+    ]
+
+
 class Files:
     def __init__(self, folder: Path) -> None:
         self.folder, self.master = folder, f"{folder.name}.py"
+        self._trees: dict[str, ast.Module] = {}
         self.places = [folder, folder.parent / "common"]
         self.paths = {p.name: p for place in self.places[::-1] for p in sorted(place.glob("*.py"))}
-        for name in (self.master, "assignment.toml", "public_checks.py", "hidden_checks.py"):
+        for group in GROUPS:
+            inner = sorted((folder / group).glob("[!.]*.py"), key=_naturally)
+            if inner and f"{group}.py" in self.paths:
+                raise CourseError(f"{folder / group} is both a folder and a .py file. Keep one.")
+            self.paths |= {f"{group}/{path.name}": path for path in inner}
+        for name in (self.master, "assignment.toml"):
             if not (folder / name).is_file():
                 raise CourseError(f"{folder / name} is missing.")
+        for group in (group for group in (PUBLIC, HIDDEN) if not self.group(group)):
+            raise CourseError(f"{folder / group}.py is missing.")
+
+    def group(self, group: str) -> list[str]:
+        """The files that hold the public checks, say."""
+        return [name for name in self.paths if re.split("[./]", name)[0] == group]
 
     def everything(self, data: list[str]) -> dict[str, Path]:
         """All that a grade or a handout can depend on, by its path in the course."""
@@ -53,7 +87,9 @@ class Files:
 
     def tree(self, name: str) -> ast.Module:
         try:
-            return ast.parse(self.text(name))
+            if name not in self._trees:
+                self._trees[name] = ast.parse(self.text(name))
+            return self._trees[name]
         except SyntaxError as error:
             raise CourseError(f"{self.paths[name]}, line {error.lineno}: {error.msg}") from None
 
@@ -67,23 +103,18 @@ class Files:
                 )
             seen.add(node.name)
 
-    def for_students(self, start: str) -> list[str]:
-        """The files that `start` imports, directly or not. Students get them, so none is secret."""
-        found = [start]
+    def for_students(self, *starts: str) -> list[str]:
+        """These files and those that they import. Students get them, so none is secret."""
+        found = list(starts)
         for name in found:
-            for node in ast.walk(self.tree(name)):
-                modules = (
-                    [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-                )
-                modules += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
-                for file in (f"{module}.py" for module in modules):
-                    if file in (*SECRET, self.master):
-                        raise CourseError(
-                            f"{self.paths[name]}: it imports {file}, which students must not get."
-                        )
-                    if file in self.paths and file not in found:
-                        found.append(file)
-        return found[1:]
+            for module in imports_of(self.tree(name)):
+                if module.partition(".")[0] in (HIDDEN, MISTAKES, ALTERNATIVES, self.folder.name):
+                    raise CourseError(
+                        f"{self.paths[name]}: it imports {module}, which students must not get."
+                    )
+                if (file := f"{module}.py") in self.paths and file not in found:
+                    found.append(file)
+        return found
 
     def named_in(self, text: str) -> dict[str, bytes]:
         """The files that are not code, and that `text` names: a check's data, or a picture."""
@@ -99,21 +130,23 @@ class Files:
             if re.search(rf"[\"'(/]{re.escape(path.name)}\\?[\"')]", text)
         }
 
-    def run(self, *names: str) -> list[ModuleType]:
-        """Import these modules, and leave no trace: other assignments use the same names."""
-        ours = {Path(name).stem for name in self.paths}
-        shadowed = {name: sys.modules.pop(name) for name in ours & sys.modules.keys()}
-        state = sys.path[:], sys.dont_write_bytecode
+    def run(self, *groups: str) -> list[list[ModuleType]]:
+        """Import these groups, and leave no trace: other assignments use the same names."""
+        ours = {re.split("[./]", name)[0] for name in self.paths}
+
+        def take_away() -> dict[str, ModuleType]:
+            return {n: sys.modules.pop(n) for n in list(sys.modules) if n.partition(".")[0] in ours}
+
+        shadowed, state = take_away(), (sys.path[:], sys.dont_write_bytecode)
         sys.path[:0], sys.dont_write_bytecode = map(str, self.places), True
         importlib.invalidate_caches()
         try:
-            return [importlib.import_module(name) for name in names]
+            return [[importlib.import_module(module_of(n)) for n in self.group(g)] for g in groups]
         except Exception as error:
             raise CourseError(self.blame(error)) from None
         finally:
             sys.path[:], sys.dont_write_bytecode = state
-            for name in ours:
-                sys.modules.pop(name, None)
+            take_away()
             sys.modules.update(shadowed)
 
     def blame(self, error: BaseException) -> str:
@@ -122,6 +155,8 @@ class Files:
         frames = [(frame.filename, frame.lineno) for frame in trace]
         if isinstance(error, SyntaxError):
             frames.append((error.filename or "", error.lineno))
-        ours = [f"{file}, line {line}" for file, line in frames if Path(file).parent in self.places]
+        ours = [
+            f"{file}, line {line}" for file, line in frames if Path(file) in self.paths.values()
+        ]
         reason = " ".join(str(getattr(error, "msg", error)).split())
         return f"{ours[-1] if ours else self.folder}: {type(error).__name__}: {reason}"

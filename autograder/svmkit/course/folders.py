@@ -9,7 +9,7 @@ ENGINE = Path(__file__).parents[1]
 
 PUBLISHED_SEED = "published"  # that of every bundled assignment
 
-_MARKS = ("assignment.toml", "hidden_checks.py")
+_MARKS = ("assignment.toml", "hidden_checks.py", "hidden_checks")
 
 
 def bundled_course() -> Path:

@@ -1,36 +1,55 @@
 """What the master holds, apart from its handout: the reference solution, and the stubs' lines."""
 
 import ast
+import contextlib
 import re
 import textwrap
 
 from svmkit.course.files import Files
+from svmkit.course.markers import BEGIN, LINE, master_lines, prose
 from svmkit.model.errors import CourseError
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.choose import load_cells
 from svmkit.submission.guard import TOO_LONG
 from svmkit.submission.loaded import Loaded
+from svmkit.submission.names import IMPORTS
 from svmkit.submission.plan import Plan
 from svmkit.submission.program import Program, Statement
 from svmkit.submission.translate import Context, translate
 from svmkit.submission.upload import Cell
 
-BEGIN, END, LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
-
 
 def provided(files: Files) -> dict[str, str]:
     """The handout's own modules, which the grader supplies."""
-    return {name: files.text(name) for name in files.for_students(files.master)}
+    return {name: files.text(name) for name in files.for_students(files.master)[1:]}
+
+
+def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
+    """The master's functions, classes, methods and variables, by the names that grade them."""
+    found: dict[str, ast.stmt] = {}
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found[node.name] = node
+        elif isinstance(node, ast.Assign):
+            found[ast.unparse(node.targets[0])] = node
+        if isinstance(node, ast.ClassDef):
+            methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
+            found |= {f"{node.name}.{method.name}": method for method in methods}
+    return found
 
 
 def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
-    found = {
-        node.name: [argument.arg for argument in node.args.args]
-        for node in files.tree(files.master).body
-        if isinstance(node, ast.FunctionDef) and node.name in spec.functions
-    }
-    if missing := set(spec.functions) - found.keys():
-        raise CourseError(f"{files.paths[files.master]}: {min(missing)} must be a top-level def.")
+    defined, found = definitions(files.tree(files.master)), {}
+    for name in spec.functions:
+        if not isinstance(node := defined.get(name), ast.FunctionDef):
+            advice = f" List a class by its methods, as in {name}.fit." * isinstance(
+                node, ast.ClassDef
+            )
+            raise CourseError(
+                f"{files.paths[files.master]}: {name} must be defined by def.{advice}"
+            )
+        is_static = "staticmethod" in map(ast.unparse, node.decorator_list)
+        found[name] = ["self"] * is_static + [argument.arg for argument in node.args.args]
     return found
 
 
@@ -39,29 +58,30 @@ def given(files: Files, spec: Spec) -> list[str]:
 
     That is its stubs' lines of code, its other names, and any text that looks like an answer.
     """
-    lines, is_solution, found = [], False, set()
-    for line in files.text(files.master).split("\n"):
-        is_solution = line.strip() == BEGIN or (is_solution and line.strip() != END)
-        is_removed = is_solution or line.rstrip().endswith(LINE)
-        if line.strip() == BEGIN or (is_removed and not is_solution):
-            lines.append(line[: len(line) - len(line.lstrip())] + "pass")
-        elif not is_removed:
-            lines.append(line)
-            prose = line.removeprefix("# ").strip() if line.startswith("#") else ""
-            found |= {prose for name in spec.question_of if prose.startswith((f"def {name}", name))}
-    try:
-        tree = ast.parse("\n".join(lines))
-    except SyntaxError:
-        return sorted(found)
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef) and node.name in spec.functions:
-            body = node.body[bool(ast.get_docstring(node)) :]
-            found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
-        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
-            found.add(node.name)
-        elif isinstance(node, ast.Assign):
-            found.add(ast.unparse(node.targets[0]))
+    code, found = [], set()
+    starts = tuple(
+        f"{word}{top(name)}" for name in spec.question_of for word in ("", "def ", "class ")
+    )
+    for line in master_lines(files):
+        if line.is_prose and not line.is_secret and prose(line).strip().startswith(starts):
+            found.add(prose(line).strip())
+        elif line.marker in (BEGIN, LINE) and not line.is_prose:
+            code.append(line.text[: len(line.text) - len(line.text.lstrip())] + "pass")
+        elif not (line.is_secret or line.is_prose):
+            code.append(line.text)
+    with contextlib.suppress(SyntaxError):
+        for name, node in definitions(ast.parse("\n".join(code))).items():
+            found.add(name)
+            if isinstance(node, ast.FunctionDef) and name in spec.functions:
+                body = node.body[bool(ast.get_docstring(node)) :]
+                found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
     return sorted(found - {"pass", *spec.question_of})
+
+
+def imports(solution: list[str]) -> list[str]:
+    """The modules that the reference imports."""
+    nodes = [node for node in ast.walk(ast.parse("\n".join(solution))) if isinstance(node, IMPORTS)]
+    return sorted({getattr(node, "module", None) or node.names[0].name for node in nodes})
 
 
 def solution(files: Files, spec: Spec) -> list[str]:
@@ -76,7 +96,7 @@ def solution(files: Files, spec: Spec) -> list[str]:
 
     program, numbers = needed(files.text(master))
     for name in spec.question_of:
-        if not any(name in program.statements[number].binds for number in numbers):
+        if not any(top(name) in program.statements[number].binds for number in numbers):
             raise CourseError(f"{files.paths[master]}: {name}, in assignment.toml, is missing.")
     while experiments := _experiments(program, numbers, spec):
         kept = [program.statements[number] for number in numbers if number not in experiments]
@@ -90,7 +110,9 @@ def _experiments(program: Program, numbers: list[int], spec: Spec) -> set[int]:
     words = {number: set(re.findall(r"\w+", s.text)) for number, s in statements.items()}
 
     def is_read(name: str, binder: int) -> bool:
-        return name in spec.question_of or any(name in words[n] for n in numbers if n != binder)
+        return name in map(top, spec.question_of) or any(
+            name in words[n] for n in numbers if n != binder
+        )
 
     unread = {
         n for n, s in statements.items() if s.acts and not any(is_read(b, n) for b in s.binds)

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from svmkit.model.errors import CourseError
-from svmkit.model.spec import Question
+from svmkit.model.spec import NUMERIC_FORMS, Question
 
 Table = TypeVar("Table", bound=Struct)
 
@@ -22,6 +22,7 @@ class _Top(Struct):
     show_hidden: str = "after_published"
     data: list[str] = []
     waive: list[str] = []
+    libraries: list[str] = []
 
 
 class _Question(Struct):
@@ -31,8 +32,12 @@ class _Question(Struct):
     answers: dict[str, Any] = {}
     seconds: Annotated[float, Meta(gt=0)] = 2
     drop: bool = False
+    may_change_arguments: bool = False
+    forbidden: list[str] = []
+    written: bool = False
 
 
+_TYPES = "any bool choice dict float int list open prose set str string tuple word words"
 VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
 
 
@@ -43,6 +48,7 @@ class Settings:
     show_hidden: str
     data: list[str]
     waive: list[str]
+    libraries: list[str]
     questions: list[Question]
 
 
@@ -55,12 +61,19 @@ def read_settings(path: Path) -> Settings:
         names = [name for question in questions for name in question.names]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"{twice[0]} is in two questions")
+        classes = {name.partition(".")[0] for name in names if "." in name}
+        if both := classes & set(names):
+            raise ValueError(f"{min(both)} is listed both whole and by its methods")
+        if not any(question.names and not question.supplied for question in questions):
+            raise ValueError("no question is graded by checks")
         if not any(question.points for question in questions):
             raise ValueError("no question carries any points")
     except (ValueError, msgspec.DecodeError) as error:
         raise CourseError(f"{path}: {error}") from None
     questions.sort(key=lambda question: question.number)
-    return Settings(top.title, str(top.seed), top.show_hidden, top.data, top.waive, questions)
+    return Settings(
+        top.title, str(top.seed), top.show_hidden, top.data, top.waive, top.libraries, questions
+    )
 
 
 def _table(table: dict[str, Any], kind: type[Table], where: str) -> Table:
@@ -82,13 +95,26 @@ def _question(number: str, table: dict[str, Any]) -> Question:
         raise ValueError(f"expected a question's number, such as [questions.1],{where}")
     q = _table(table, _Question, where)
     names = [*q.functions, *q.answers]
-    if not names or not all(name.isidentifier() for name in names):
+    if q.written and names:
+        raise ValueError(f"a written question has no functions or answers,{where}")
+    is_named = all(re.fullmatch(r"\w+(\.\w+)?", name) for name in q.functions)
+    if not (q.written or names) or not is_named or not all(map(str.isidentifier, q.answers)):
         raise ValueError(f"expected functions or answers, by their Python names,{where}")
     for name, form in q.answers.items():
         if name in _Top.__struct_fields__ + _Question.__struct_fields__:
             raise ValueError(f"{name} is among the answers{where}; move it further up")
-        if not re.fullmatch("[a-z]{2,}", str(form)):
-            raise ValueError(f'{name}{where} must be "number", "fraction", "count" or like "abcd"')
-    title = q.title or ", ".join(q.functions) or "concepts"
+        if form not in tuple(NUMERIC_FORMS) and not _are_choices(form):
+            raise ValueError(
+                f'{name}{where} must be "number", "fraction", "count" or choices like "abcd". '
+                "For an answer in words, use a question with written = true"
+            )
+    title = q.title or ", ".join(q.functions) or ("in words" if q.written else "concepts")
     points = 0 if q.drop else q.points
-    return Question(int(number), title, points, q.seconds, q.functions, q.answers, q.drop)
+    rules = q.may_change_arguments, q.forbidden, q.written
+    return Question(int(number), title, points, q.seconds, q.functions, q.answers, q.drop, *rules)
+
+
+def _are_choices(form: Any) -> bool:
+    """Letters, and not the name of a type."""
+    is_letters = isinstance(form, str) and re.fullmatch("[a-z]{2,}", form)
+    return bool(is_letters) and len(set(form)) == len(form) and form not in _TYPES.split()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from svmkit.checks.lines.ask import LineFinder
+from svmkit.course.files import HIDDEN
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import refuse_if_python_is_too_old
@@ -24,15 +25,16 @@ def upload_of(path: Path) -> list[tuple[str, str]]:
 
 def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Result:
     """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
+    files = key.assignment.files
     try:
-        sandbox.prove([key.assignment.folder / "hidden_checks.py"])
+        sandbox.prove([files.paths[name] for name in files.group(HIDDEN)])
         sandbox.lacked_room = False
         program = _load_apart(key, upload, sandbox)
         result = judge(key, program, sandbox.worker, finder=LineFinder(key.public_sources))
     except GraderFault:
         raise
     except Exception as error:
-        raise GraderFault(key.assignment.files.blame(error)) from error
+        raise GraderFault(files.blame(error)) from error
     refuse_if_python_is_too_old(program, result)
     _refuse_if_it_could_not_write(result, sandbox)
     return result

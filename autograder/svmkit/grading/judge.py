@@ -10,12 +10,14 @@ from svmkit.checks.public import PublicRun
 from svmkit.checks.stored import remembering
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import looks
+from svmkit.grading.scores import scored
 from svmkit.model.outcome import Runner
 from svmkit.model.result import CheckResult, Excerpt, QuestionResult, Result
 from svmkit.model.spec import Question
 from svmkit.submission.launcher import Start
 from svmkit.submission.program import Program, as_script
 from svmkit.submission.session import Session
+from svmkit.submission.written import written_answers
 
 
 def judge(
@@ -32,17 +34,10 @@ def judge(
         questions = [public.question(question) for question in only or spec.graded]
         if finder:
             finder.add_lines(session, [c for q in questions for c in q.public], public.at_fault)
-        with remembering(key.known):
-            for question in questions:
-                question.hidden = run_hidden(key, hidden_checks(key, question.number), session)
-            wrong = {name for q in spec.questions if q.supplied for name in q.functions}
-            for question in questions:
-                _follow_through(key, session, question, wrong, public, finder)
-                wrong |= {check.function for check in question.hidden if not check.passed}
-                wrong |= set(public.at_fault)
-                score(key, question)
+        wrong = {name for q in spec.questions if q.supplied for name in q.functions}
+        judge_hidden(key, session, questions, wrong | set(public.at_fault), public, finder)
     graded = program.own(session.graded_statements())
-    return Result(
+    result = Result(
         spec.name,
         spec.version,
         questions,
@@ -52,7 +47,25 @@ def judge(
         as_script(graded),
         [Excerpt(s.place, s.line, s.text) for statements in graded.values() for s in statements],
         looks(session, questions),
+        written_answers(program, spec),
     )
+    return scored(key, result)
+
+
+def judge_hidden(
+    key: AnswerKey,
+    session: Session,
+    questions: list[QuestionResult],
+    wrong: set[str],
+    public: PublicRun,
+    finder: LineFinder | None = None,
+) -> None:
+    """Fill in the hidden checks' verdicts. `wrong` has the functions that are known to be so."""
+    with remembering(key.known):
+        for question in questions:
+            question.hidden = run_hidden(key, hidden_checks(key, question.number), session)
+        for question in questions:
+            _follow_through(key, session, question, wrong, public, finder)
 
 
 def hidden_checks(key: AnswerKey, number: int) -> list[Check]:
@@ -74,20 +87,25 @@ def _follow_through(
     finder: LineFinder | None,
 ) -> None:
     """One mistake costs once: try failed checks again, with the wrong earlier functions mended."""
-    results, checks = question.hidden, hidden_checks(key, question.number)
-    for name in dict.fromkeys(result.function for result in results if not result.passed):
+    spec, results, checks = key.spec, question.hidden, hidden_checks(key, question.number)
+    # A function may be wrong where only a waived check would have shown it.
+    unsure = {n for q in spec.graded if key.assignment.waived(q.number) for n in q.functions}
+    for name in (name for name in spec.question_of if name in {r.function for r in results}):
         failed = [at for at, r in enumerate(results) if r.function == name and not r.passed]
-        causes = key.spec.earlier(name, session.uses(name) & wrong)
-        if not causes:
-            for at in failed:
-                results[at] = replace(public.named(results[at]), lines=question.lines(name))
-            continue
-        mended = session.with_stand_ins(key.stand_ins(key.spec.earlier(name, wrong)))
-        again = _with_stand_ins(key, [checks[at] for at in failed], mended, session, name)
-        if not all(result.passed for result in again):
-            again = _second_mistake(key, again, mended, question, finder)
-        for at, result in zip(failed, again, strict=True):
-            results[at] = _carried(key, results[at], result, " and ".join(sorted(causes)))
+        causes = spec.earlier(name, session.uses(name) & (wrong | unsure)) if failed else set()
+        for at in failed:
+            results[at] = replace(public.named(results[at]), lines=question.lines(name))
+        if causes:
+            mended = session.with_stand_ins(key.stand_ins(spec.earlier(name, wrong | causes)))
+            again = _with_stand_ins(key, [checks[at] for at in failed], mended, session, name)
+            if causes & wrong and not all(result.passed for result in again):
+                again = _second_mistake(key, again, mended, question, finder)
+            for at, result in zip(failed, again, strict=True):
+                if result.passed or causes & wrong:
+                    names = " and ".join(sorted(causes & wrong or causes))
+                    results[at] = _carried(key, results[at], result, names)
+        if not all(results[at].passed for at in failed):
+            wrong.add(name)
 
 
 def _with_stand_ins(
@@ -113,7 +131,7 @@ def _second_mistake(
     finder: LineFinder | None,
 ) -> list[CheckResult]:
     """Name and locate a function's own mistake, now that no earlier one is in the way."""
-    name = results[0].function
+    name = max((result.function for result in results), key=list(key.spec.question_of).index)
     own = {result.name for result in question.public if result.function == name}
     checks = [check for check in key.assignment.public if check.name in own]
     public = run_checks(checks, mended, key.spec)
@@ -130,22 +148,7 @@ def _carried(key: AnswerKey, first: CheckResult, again: CheckResult, names: str)
     """A worker with stand-ins holds reference code, so none of the text of `again` is shown."""
     if again.passed:
         output = f"Credit carried: this passes with a correct {names} in place of yours."
-        return replace(first, passed=True, output=output, hint="", problem="", mistake="")
+        return replace(first, passed=True, output=output, hint="", problem="", mistake="", lines=[])
     hint = f"This also fails with a correct {names} in place of yours."
     hint = f"{hint} {key.spec.hints.get(again.mistake, '')}".strip()
     return replace(first, hint=hint, mistake=again.mistake, lines=again.lines)
-
-
-def score(key: AnswerKey, question: QuestionResult) -> None:
-    [points] = [q.points for q in key.spec.questions if q.number == question.number]
-    checks = [check for check in key.assignment.hidden if check.question == question.number]
-    weights = [check.weight for check in checks]
-    # Rounding the running total makes the shares add up to the question's points.
-    totals = [round(points * sum(weights[:n]) / sum(weights), 2) for n in range(len(weights) + 1)]
-    results, question.hidden = {result.name: result for result in question.hidden}, []
-    for at, check in enumerate(checks):
-        note = "This check is waived for all who started the question."
-        result = results.get(check.name) or CheckResult(
-            check.name, check.title, question.started, note
-        )
-        question.hidden.append(replace(result, points=round(totals[at + 1] - totals[at], 2)))

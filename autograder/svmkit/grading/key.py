@@ -1,7 +1,9 @@
 """An assignment, with all that is worked out once for its version: answers and hints."""
 
+import ast
 import functools
 import hashlib
+import json
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,8 +13,10 @@ from svmkit.checks.check import Check
 from svmkit.checks.stored import recall
 from svmkit.checks.student import Student
 from svmkit.course.assignment import Assignment
+from svmkit.course.files import module_of
 from svmkit.model.outcome import Outcome, Runner
-from svmkit.model.spec import Spec
+from svmkit.model.request import Request
+from svmkit.model.spec import Spec, top
 from svmkit.submission.choose import load_cells
 from svmkit.submission.loaded import Loaded
 from svmkit.submission.plan import Plan
@@ -29,6 +33,7 @@ class AnswerKey:
     public_files: list[str]
     known: dict[str, str]  # see checks/stored.py
     seed: str
+    fingerprints: dict[str, str]  # by question; see course/fingerprints.py
 
     @property
     def reference_text(self) -> str:
@@ -37,9 +42,7 @@ class AnswerKey:
     @functools.cached_property
     def public_sources(self) -> dict[str, str]:
         """The public checks and their modules, by the names under which they are imported."""
-        return {
-            file.removesuffix(".py"): self.assignment.files.text(file) for file in self.public_files
-        }
+        return {module_of(file): self.assignment.files.text(file) for file in self.public_files}
 
     @functools.cached_property
     def reference(self) -> Program:
@@ -52,14 +55,22 @@ class AnswerKey:
 
     def stand_ins(self, names: set[str]) -> Program:
         """The reference's versions of these functions, and of none that comes later."""
-        spec, reference = self.spec, self.reference
-        last = max(spec.question_of[name].number for name in names)
-        later = {name for name, question in spec.question_of.items() if question.number > last}
-        kept = {
-            n for n in reference.influencing(names) if not later & {*reference.statements[n].binds}
-        }
-        homes = {name: reference.homes[name] for name in names}
-        return replace(reference.only(kept), homes=homes)
+        spec, known = self.spec, frozenset(names)
+        if known not in self._stand_ins:
+            allowed = names.union(*(spec.earlier(name, spec.question_of) for name in names))
+            others = spec.question_of.keys() - allowed
+            blocks = [_without_methods(block, others) for block in self.solution]
+            program = self.load(*blocks)
+            later = others - set(map(top, allowed))
+            needed = program.influencing(names)
+            kept = {number for number in needed if not later & {*program.statements[number].binds}}
+            homes = {name: program.homes[name] for name in names}
+            self._stand_ins[known] = replace(program.only(kept), homes=homes)
+        return self._stand_ins[known]
+
+    @functools.cached_property
+    def _stand_ins(self) -> dict[frozenset[str], Program]:
+        return {}
 
     def extras(self, check: Check) -> dict[str, Any]:
         """A hidden check's arguments. Its inputs depend on the seed and its own name alone."""
@@ -68,7 +79,7 @@ class AnswerKey:
             digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
             extras["rng"] = np.random.default_rng(int.from_bytes(digest, "big"))
         if "reference" in check.wants:
-            extras["reference"] = Student(self._reference, self.spec)
+            extras["reference"] = Student(self._reference, self.spec, check.question)
         return extras
 
     @functools.cached_property
@@ -76,21 +87,43 @@ class AnswerKey:
         return _Reference(self)
 
 
+def _without_methods(block: str, names: set[str]) -> str:
+    if not any(f"class {top(name)}" in block for name in names if "." in name):
+        return block
+    tree = ast.parse(block)
+    for node in (node for node in tree.body if isinstance(node, ast.ClassDef)):
+        kept = [
+            part for part in node.body if f"{node.name}.{getattr(part, 'name', '')}" not in names
+        ]
+        node.body = kept or [ast.Pass()]
+    return ast.unparse(tree)
+
+
 class _Reference(Runner):
     """The reference solution, which remembers what it returned."""
 
     def __init__(self, key: AnswerKey) -> None:
         self.key = key
+        self._history: list[Request] = []  # of this check
+        self._done = 0  # of those
+        self._has_objects = bool(key.spec.classes or key.spec.libraries)
 
     @functools.cached_property
     def _loaded(self) -> Loaded:
         return Loaded(self.key.reference, self.key.spec, Plan(is_fixed=True))
 
-    def call(self, name: str, args: Any) -> Outcome:
-        return Outcome(recall(name, args, lambda: self._value(name, args)))
+    def call(self, request: Request) -> Outcome:
+        if request.serial == 0:
+            self._history, self._done = [], 0
+        self._history.append(request)
+        # What an object does depends on all that was done before.
+        asked = self._history if self._has_objects else [replace(request, serial=0)]
+        return Outcome(recall(request.name, json.dumps([r.to_json() for r in asked]), self._value))
 
-    def _value(self, name: str, args: Any) -> Any:
-        outcome = self._loaded.call(name, args)
+    def _value(self) -> Any:
+        for request in self._history[self._done if self._has_objects else -1 :]:
+            outcome = self._loaded.call(request)
+        self._done = len(self._history)
         if outcome.problem:
-            raise RuntimeError(f"the reference's {name} failed: {outcome.message}")
+            raise RuntimeError(f"the reference's {request.name} failed: {outcome.message}")
         return outcome.value

@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import json
 import os
 import queue
 import subprocess
@@ -13,12 +14,14 @@ from typing import Any
 
 from svmkit.local.kit import FOLDER
 from svmkit.model.errors import GraderFault
+from svmkit.model.spec import Spec
 from svmkit.submission import wire
 from svmkit.submission.launcher import OutOfTime, Stopped
+from svmkit.submission.libraries import first_layers
 
 _START = (
-    "import sys; sys.path[0] = sys.argv[1]; "
-    "from svmkit.local.worker import main; main(int(sys.argv[2]))"
+    "import json, sys; sys.path[0] = sys.argv[1]; "
+    "from svmkit.local.worker import main; main(*json.loads(sys.argv[2]))"
 )
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _ENDED = object()
@@ -29,8 +32,8 @@ _spares: list["Apart"] = []
 class Apart:
     """A `launcher.Process`. Its time is the clock's."""
 
-    def __init__(self, layers: int) -> None:
-        self.spent = 0.0
+    def __init__(self, spec: Spec, layers: int) -> None:
+        self.spent, self.layers = 0.0, layers
         self._folder = tempfile.TemporaryDirectory(prefix="svmkit-", ignore_cleanup_errors=True)
         environment = {
             **os.environ,
@@ -41,7 +44,13 @@ class Apart:
             "PYTHONUTF8": "1",
         }
         self._process: Any = subprocess.Popen(
-            [sys.executable, "-c", _START, str(FOLDER), str(layers)],
+            [
+                sys.executable,
+                "-c",
+                _START,
+                str(FOLDER),
+                json.dumps([layers, spec.libraries, spec.imports]),
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -96,15 +105,15 @@ class Apart:
         self._folder.cleanup()
 
 
-def keep_one_ready() -> None:
+def keep_one_ready(spec: Spec) -> None:
     """Start a worker ahead of need, so that a check does not wait for it."""
     if not _spares:
-        _spares.append(Apart(0))
+        _spares.append(Apart(spec, first_layers(spec)))
 
 
-def start(layers: int) -> Apart:
-    for is_spare in (True, False) if _spares and not layers else (False,):
-        worker = _spares.pop() if is_spare else Apart(layers)
+def start(spec: Spec, layers: int) -> Apart:
+    for is_spare in (True, False) if _spares and _spares[0].layers == layers else (False,):
+        worker = _spares.pop() if is_spare else Apart(spec, layers)
         if worker.is_ready():
             return worker
         worker.close()

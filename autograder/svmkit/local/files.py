@@ -15,6 +15,7 @@ from svmkit.submission.choose import load_upload, refuse
 from svmkit.submission.program import Program
 from svmkit.submission.session import Session
 from svmkit.submission.upload import Refused, Upload, read_upload
+from svmkit.submission.written import written_answers
 
 NEAR = 0.5  # of a time limit
 
@@ -66,7 +67,9 @@ def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list
         checks = [check for result in results for check in result.public]
         LineFinder(kit().sources).add_lines(session, checks, run.at_fault)
     warnings = [warning for result in results for warning in _too_slow(result, session)]
-    return Result(spec.name, spec.version, results, program.file, program.notes), warnings
+    result = Result(spec.name, spec.version, results, program.file, program.notes)
+    result.written = written_answers(program, spec)
+    return result, warnings
 
 
 def add_lines(checks: list[CheckResult], names: list[str]) -> None:
@@ -75,7 +78,7 @@ def add_lines(checks: list[CheckResult], names: list[str]) -> None:
     if is_worth_a_search([check for check in checks if check.function in names], spec):
         with Session(load_history(), spec, apart.start) as session:
             LineFinder(kit().sources, SECONDS).add_lines(session, checks, names)
-        apart.keep_one_ready()
+        apart.keep_one_ready(spec)
 
 
 def _too_slow(result: QuestionResult, session: Session) -> list[str]:

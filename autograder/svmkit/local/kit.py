@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svmkit.checks.check import Check
-from svmkit.checks.public import public_checks
+from svmkit.checks.public import is_public, public_checks
 from svmkit.model.spec import Spec
 
 FOLDER = Path(__file__).absolute().parents[2]  # the one that holds svmkit.zip
@@ -25,7 +25,8 @@ class Kit:
 def kit() -> Kit:
     data = json.loads((FOLDER / "assignment.json").read_bytes())
     spec = Spec.from_json(data["spec"])
-    checks = public_checks(importlib.import_module("public_checks"), spec)
-    sources = {path.stem: path.read_text("utf-8-sig") for path in FOLDER.glob("*.py")}
-    del sources["svmkit"]
+    sources = {
+        module: (FOLDER / file).read_text("utf-8-sig") for module, file in data["checks"].items()
+    }
+    checks = public_checks(map(importlib.import_module, filter(is_public, sources)), spec)
     return Kit(spec, checks, data["provided"], sources)

@@ -2,22 +2,24 @@
 
 import contextlib
 import functools
+import inspect
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from svmkit.local.fence import Fence
 from svmkit.model.outcome import LIBRARY, LIMIT, Outcome, Runner
-from svmkit.model.spec import Spec
+from svmkit.model.request import Request
+from svmkit.model.spec import Spec, top
 from svmkit.submission.alarm import time_limit
-from svmkit.submission.call import HeldUp, NotAllowed, call
+from svmkit.submission.call import Caller
+from svmkit.submission.explain import HeldUp, NotAllowed
 from svmkit.submission.launcher import OutOfTime
 from svmkit.submission.proxies import Graded
 from svmkit.submission.reach import is_students, reach
 from svmkit.submission.session import out_of_time
-from svmkit.submission.surroundings import nothing_drawn
 
 PATIENCE = 2  # seconds of silence
 
@@ -29,66 +31,70 @@ class Live(Runner):
         self.scope, self.spec = scope, spec
         self.running = ""  # the function that is being called
         self._spent: dict[str, float] = defaultdict(float)
-        self._uses: dict[str, set[str]] = defaultdict(set)
+        self._caller = Caller(lambda name: scope, spec)
         self._hung: set[str] = set()
         self._announced: set[str] = set()
         self._out = sys.stdout
 
     def __enter__(self) -> "Live":
         _fence().was_hit = False
-        with contextlib.ExitStack() as stack:
-            stack.enter_context(nothing_drawn())
-            stack.enter_context(_nothing_displayed())
-            self._exit = stack.pop_all()
+        self._undisplayed = _nothing_displayed()
+        self._undisplayed.__enter__()
         return self
 
-    def __exit__(self, *details: object) -> None:
-        self._exit.close()
+    def __exit__(self, *details: Any) -> None:
+        self._undisplayed.__exit__(*details)
 
     @property
     def wanted_to_write(self) -> bool:
         return _fence().was_hit
 
-    def uses(self, name: str) -> set[str]:
-        return self._uses[name] - {name}
-
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        if name in self.spec.answers:
-            return call(lambda: self.scope.get(name), name, (), self.spec)
+    def call(self, request: Request) -> Outcome:
+        name, spec = request.name, self.spec
+        if name in spec.answers:
+            return self._caller.call(request)
         if name in self._hung:
             return Outcome.not_run(name)
-        if "sklearn" in reach(self.scope.get(name))[1]:
-            return Outcome(problem=LIBRARY, message=str(NotAllowed.library("sklearn")))
+        if "sklearn" not in spec.libraries and "sklearn" in reach(self._theirs(name))[1]:
+            return Outcome(problem=LIBRARY, message=str(NotAllowed.library("sklearn", spec)))
         self.running, began = name, time.monotonic()
-        left = self.spec.seconds(name) - self._spent[name]
+        left = spec.seconds(name) - self._spent[name]
         try:
             with time_limit(left, functools.partial(self._on_tick, began)), self._watched(name):
-                return call(functools.partial(self._fetch, name), name, args, self.spec)
+                return self._caller.call(request)
         except OutOfTime:
             self._hung.add(name)
-            return Outcome(problem=LIMIT, message=out_of_time(name, self.spec))
+            return Outcome(problem=LIMIT, message=out_of_time(name, spec))
         finally:
             self._spent[name] += min(time.monotonic() - began, left / 2)  # it may have imported
 
-    def _fetch(self, name: str) -> Any:
-        if name not in self.scope:
-            raise NotImplementedError
-        return self.scope[name]
+    def _theirs(self, name: str) -> Any:
+        holder = self.scope.get(top(name))
+        return (
+            getattr(holder, "__dict__", {}).get(name.partition(".")[2]) if "." in name else holder
+        )
+
+    def _put(self, name: str, function: Any) -> None:
+        if "." in name:
+            setattr(self.scope[top(name)], name.partition(".")[2], function)
+        else:
+            self.scope[name] = function
 
     @contextlib.contextmanager
     def _watched(self, name: str) -> Iterator[None]:
-        """The other graded functions note that they are called, and the fence is up."""
-        defined = [other for other in self.spec.functions if callable(self.scope.get(other))]
-        others = {other: self.scope[other] for other in defined if other != name}
-        for other, theirs in others.items():
+        """The graded functions note that they are called, and the fence is up."""
+        defined = {other: self._theirs(other) for other in self.spec.functions}
+        defined = {other: theirs for other, theirs in defined.items() if inspect.isfunction(theirs)}
+        for other, theirs in defined.items():
             run = functools.partial(_held_up, other) if other in self._hung else theirs
-            self.scope[other] = Graded(other, theirs, self._uses[name], run)
+            self._put(other, Graded(other, theirs, self.used[name], run))
         _fence().is_up = True
         try:
             yield
         finally:
             _fence().is_up = False
-            self.scope.update(others)
+            for other, theirs in defined.items():
+                self._put(other, theirs)
 
     def _on_tick(self, began: float) -> None:
         name = self.running

@@ -15,8 +15,8 @@ from svmkit.local.live import Live
 from svmkit.local.shown import Shown, drawn
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import QuestionResult
-from svmkit.model.spec import Question
-from svmkit.submission.call import place_of
+from svmkit.model.spec import Question, top
+from svmkit.submission.explain import place_of
 from svmkit.submission.reach import is_students
 from svmkit.submission.upload import read_upload
 from svmkit.views.text import question_text, result_text
@@ -26,7 +26,7 @@ class Grader:
     """The notebook's `grader`."""
 
     def __init__(self) -> None:
-        apart.keep_one_ready()
+        apart.keep_one_ready(kit().spec)
 
     def check(self, question: Any, global_env: dict[str, Any] | None = None) -> Shown:
         """Run one question's public checks, as in `grader.check("q1")`."""
@@ -45,7 +45,12 @@ def _check(asked: Any, scope: dict[str, Any]) -> Shown:
     number = re.fullmatch(r"(?i)\s*(?:q|question)?[ _]*(\d+)[a-z]?\s*", str(asked))
     name = str(getattr(asked, "__name__", asked))
     for question in spec.questions:
-        if (number and question.number == int(number[1])) or name in question.names:
+        if (number and question.number == int(number[1])) or name in [
+            *question.names,
+            *map(top, question.names),
+        ]:
+            if question.written and not question.supplied:
+                return Shown(f"Question {question.number} is marked by the staff.", True)
             if question.supplied:
                 return Shown(f"Question {question.number} is supplied, and not graded.", True)
             return _interruptible(lambda: _verdict([question], scope))  # noqa: B023
@@ -140,7 +145,7 @@ def _check_saved(name: str | None) -> Shown:
                 f"{path.name} is not saved: its {', '.join(names[:5])} is not what you last ran. "
                 "Save the notebook, and run this cell again. (If it is saved, run that cell first.)"
             )
-    passed = all(question.passed for question in result.questions)
+    passed = all(q.passed for q in result.questions) and all(w.text for w in result.written)
     return Shown("\n\n".join([*warnings, result_text(result)]), passed and not warnings)
 
 

@@ -9,24 +9,26 @@ import time
 from svmkit.checks.lines.server import Searching
 from svmkit.local.fence import Fence
 from svmkit.submission import surroundings, wire
+from svmkit.submission.libraries import LAST_LAYER, with_requirements
 
 MEMORY = 448 * 2**20  # beyond the libraries, as on the grader
 
 
-def main(layers: int) -> None:
+def main(layers: int, libraries: list[str], imports: list[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
     for number in range(1, layers + 1):
-        surroundings.import_layer(number)
+        surroundings.import_layer(number, libraries, imports)
     threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     _limit_memory()
-    libraries = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
-    sys.addaudithook(Fence([os.getcwd()], readable=libraries))
+    packages = with_requirements(libraries if layers == LAST_LAYER else [])
+    installed = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
+    sys.addaudithook(Fence([os.getcwd()], readable=installed))
     wire.send(replies, "ready")
     receive = functools.partial(wire.receive, requests.read)
-    surroundings.serve(receive, functools.partial(wire.send, replies), layers, Searching)
+    surroundings.serve(receive, functools.partial(wire.send, replies), layers, Searching, packages)
 
 
 def _end_with(parent: int) -> None:

@@ -1,8 +1,12 @@
 """What a call of student code comes to."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from svmkit.model.request import Request
 
 # Why a call has no value.
 BLANK = "blank"  # not written yet
@@ -35,13 +39,17 @@ class Outcome:
 class Runner:
     """Student code, wherever it runs."""
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        """Call a graded function, or read a graded variable."""
+    def call(self, request: Request) -> Outcome:
         raise NotImplementedError
+
+    @functools.cached_property
+    def used(self) -> dict[str, set[str]]:
+        """The graded functions that each has been seen to rely on."""
+        return defaultdict(set)
 
     def uses(self, name: str) -> set[str]:
         """The other graded functions that `name` has relied on so far."""
-        return set()
+        return self.used[name] - {name}
 
     def other_loads(self, name: str) -> Iterator[Any]:
         """Other ways to load the program, in which `name` could mean something else."""

@@ -1,23 +1,30 @@
-"""Plain data: the only thing that passes between student code and a check."""
+"""Plain data: the only thing that passes from student code to a check."""
 
-import functools
-import inspect
-import math
+import datetime
 import numbers
-import textwrap
-from binascii import a2b_base64, b2a_base64
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+import sys
+from collections.abc import Callable, Iterable, Mapping, Set
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 MAX_VALUES = 200_000
 MAX_DEPTH = 16
-MAX_TEXT = 1_000
 
-_DTYPES = {"f": np.dtype("<f8"), "i": np.dtype("<i8"), "b": np.dtype(bool)}
+# What an array of each kind becomes. Any other becomes a list.
+DTYPES = {
+    "f": "<f8",
+    "i": "<i8",
+    "u": "<i8",
+    "b": "|b1",
+    "c": "<c16",
+    "M": "<M8[ns]",
+    "m": "<m8[ns]",
+}
 SCALARS = {int, float, str, bool, type(None)}
+
+_USUAL = {np.dtype(DTYPES[kind]) for kind in "fib"}
 
 
 class NotPlain(Exception):
@@ -25,51 +32,41 @@ class NotPlain(Exception):
 
 
 @dataclass
-class StandIn:
-    """A function that a check passes as an argument. It travels as source text."""
+class Table:
+    """A DataFrame or, with no `columns`, a Series."""
 
-    name: str
-    source: str
-    settings: dict[str, Any] = field(default_factory=dict)
-    records: bool = False  # whether a call notes the arguments that it gets
-
-    @property
-    def function(self) -> Callable:
-        return _define(self.name, self.source)
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self.function(*args, **kwargs, **self.settings)
-
-    def using(self, **settings: Any) -> "StandIn":
-        """The same function, with these keyword arguments fixed."""
-        return replace(self, settings=settings)
+    index: list[Any]
+    columns: list[Any] | None
+    data: list[Any]  # an array or a list for each column
 
 
-def stand_in(function: Callable) -> StandIn:
-    """Make `function` fit to pass to student code. It may use no global name but `np`."""
-    source = textwrap.dedent(inspect.getsource(function))
-    return StandIn(function.__name__, source[source.index("def ") :])
+@dataclass(frozen=True)
+class Handle:
+    """An object that stays in the worker."""
+
+    id: str
+    kind: str  # the name of its class
 
 
-@functools.cache
-def _define(name: str, source: str) -> Callable:
-    namespace: dict[str, Any] = {"np": np}
-    exec(compile(source, "<frozen stand-in>", "exec"), namespace)
-    return namespace[name]
+Keep = Callable[[Any], Handle | None]  # says whether an object may stay in the worker
 
 
-def plain(value: Any) -> Any:
-    """Copy `value` as None, numbers, text, arrays, lists and dicts. Generators are drained."""
-    room = MAX_VALUES
+def plain(value: Any, keep: Keep = lambda item: None) -> Any:
+    """Copy `value` as None, numbers, text, arrays, lists, sets, dicts, tables and handles."""
+    return _Copier(keep).copy(value, 0)
 
-    def spend(count: int) -> None:
-        nonlocal room
-        room -= count
-        if room < 0:
+
+class _Copier:
+    def __init__(self, keep: Keep) -> None:
+        self._keep, self._room = keep, MAX_VALUES
+
+    def _spend(self, count: int) -> None:
+        self._room -= count
+        if self._room < 0:
             raise NotPlain(f"more than {MAX_VALUES:,} values")
 
-    def convert(item: Any, depth: int) -> Any:
-        spend(1)
+    def copy(self, item: Any, depth: int) -> Any:
+        self._spend(1)
         if depth > MAX_DEPTH:
             raise NotPlain("something that contains itself, or is nested too deeply")
         if type(item) is float or (type(item) is int and abs(item) < 2**63):
@@ -77,86 +74,84 @@ def plain(value: Any) -> Any:
         if type(item) is np.float64:
             return float(item)
         if type(item) in (list, tuple):
-            return [convert(part, depth + 1) for part in item]
-        if type(item) is np.ndarray and item.ndim and item.dtype in _DTYPES.values():
-            spend(item.size)
+            return [self.copy(part, depth + 1) for part in item]
+        if type(item) is np.ndarray and item.ndim and item.dtype in _USUAL:
+            self._spend(item.size)
             return item.copy()
-        return convert_unusual(item, depth)
+        return self._keep(item) or self._scalar(item, depth)
 
-    def convert_unusual(item: Any, depth: int) -> Any:
-        if item is None or item is ...:
+    def _scalar(self, item: Any, depth: int) -> Any:
+        if item is None or item is ... or type(item).__name__ in ("NAType", "NaTType"):
             return None
         if isinstance(item, bool | np.bool_):
             return bool(item)
+        if isinstance(item, datetime.date | np.datetime64):
+            return np.datetime64(item).astype(DTYPES["M"])
+        if isinstance(item, datetime.timedelta | np.timedelta64):
+            return np.timedelta64(item, "ns")
         if isinstance(item, numbers.Integral) and abs(int(item)) < 2**63:
             return int(item)
-        if isinstance(item, numbers.Number) and not isinstance(item, complex):
+        if isinstance(item, complex | np.complexfloating):
+            return np.complex128(item)
+        if isinstance(item, numbers.Number):
             return float(item)  # type: ignore[arg-type]
-        if isinstance(item, str):
-            spend(min(len(item), MAX_TEXT) // 10)
-            return str(item)[:MAX_TEXT]
+        if isinstance(item, str | np.bytes_):
+            self._spend(len(item) // 10)
+            return item.decode("latin_1") if isinstance(item, bytes) else str.__str__(item)[:]
+        return self._container(item, depth + 1)
+
+    def _container(self, item: Any, depth: int) -> Any:
+        if type(item) is Handle:
+            return Handle(str(item.id)[:40], str(item.kind)[:100])
+        pandas = sys.modules.get("pandas")
+        if type(item) is Table or (pandas and isinstance(item, pandas.DataFrame | pandas.Series)):
+            return self._table(item if type(item) is Table else table_of(item), depth)
         if hasattr(item, "toarray"):
             item = item.toarray()
         if hasattr(item, "__array__"):
             array = np.asarray(item)
-            spend(array.size)
+            self._spend(array.size)
             if isinstance(item, np.matrix) and 1 in array.shape:
                 array = array.ravel()  # a matrix has no other way to be a vector
-            if array.dtype.kind not in "biuf" or array.ndim == 0:
-                return convert(array.tolist(), depth + 1)
-            return array.astype(_DTYPES.get(array.dtype.kind, np.int64))
+            if array.dtype.kind in DTYPES and array.ndim:
+                return array.astype(DTYPES[array.dtype.kind])
+            if array.ndim or array.item() is not item:
+                return self.copy(array.tolist(), depth)
         if isinstance(item, Mapping):
-            return {str(key)[:100]: convert(part, depth + 1) for key, part in item.items()}
+            return {self._key(key, depth): self.copy(part, depth) for key, part in item.items()}
+        if isinstance(item, set | frozenset):
+            return {self._key(key, depth) for key in item}
         if isinstance(item, Iterable):
-            return [convert(part, depth + 1) for part in item]
+            return [self.copy(part, depth) for part in item]
         if isinstance(item, BaseException):
             raise NotPlain(f"a {type(item).__name__}, which must be raised, not returned")
         raise NotPlain(f"an object of type {type(item).__name__}, not numbers or arrays")
 
-    return convert(value, 0)
+    def _key(self, key: Any, depth: int) -> Any:
+        if isinstance(key, tuple | list | Set) and depth <= MAX_DEPTH:
+            parts = [self._key(part, depth + 1) for part in key]
+            return frozenset(parts) if isinstance(key, Set) else tuple(parts)
+        try:
+            hash(copied := self.copy(key, depth))
+        except (NotPlain, TypeError):
+            self._spend(10)
+            return str(key)[:100]
+        return copied
+
+    def _table(self, table: Table, depth: int) -> Table:
+        index = [self._key(label, depth) for label in table.index]
+        columns = None if table.columns is None else [self._key(c, depth) for c in table.columns]
+        data = [self.copy(column, depth) for column in table.data]
+        width = 1 if columns is None else len(columns)
+        is_flat = all(isinstance(c, list) or getattr(c, "ndim", 0) == 1 for c in data)
+        if len(data) != width or not is_flat or any(len(column) != len(index) for column in data):
+            raise NotPlain("a table whose columns do not fit its labels")
+        return Table(index, columns, data)
 
 
-def encode(value: Any) -> Any:
-    """Spell plain data, tuples and stand-ins in JSON's types."""
-    if type(value) in SCALARS:
-        return value
-    if isinstance(value, np.ndarray):
-        kind = value.dtype.kind
-        data = b2a_base64(value.astype(_DTYPES[kind], copy=False).tobytes(), newline=False)
-        return {"array": [kind, value.shape, data.decode()]}
-    if isinstance(value, np.generic):
-        return value.item()
-    if isinstance(value, list):
-        return [x if type(x) in SCALARS else encode(x) for x in value]
-    if isinstance(value, tuple):
-        return {"tuple": encode(list(value))}
-    if isinstance(value, dict):
-        return {"dict": [[encode(key), encode(item)] for key, item in value.items()]}
-    if isinstance(value, StandIn):
-        return {"stand_in": [value.name, value.source, encode(value.settings), value.records]}
-    return value
-
-
-def decode(data: Any, trusted: bool = False, depth: int = 0) -> Any:
-    """Undo `encode`. Only trusted data may hold a stand-in, because that is code."""
-    if depth > 4 * MAX_DEPTH:
-        raise ValueError("nested too deeply")
-    if isinstance(data, list):
-        return [x if type(x) in SCALARS else decode(x, trusted, depth + 1) for x in data]
-    if not isinstance(data, dict):
-        return data
-    [(tag, body)] = data.items()
-    if tag == "array":
-        kind, shape, values = body
-        array = np.frombuffer(a2b_base64(values), _DTYPES[kind]).reshape(shape).copy()
-        if not array.size and math.prod(side or 1 for side in array.shape) > MAX_VALUES:
-            raise ValueError("too large")  # an empty array can claim any number of rows
-        return array
-    body = decode(body, trusted, depth + 1)
-    if tag == "tuple":
-        return tuple(body)
-    if tag == "dict":
-        return dict(body)
-    if tag == "stand_in" and trusted:
-        return StandIn(*body)
-    raise ValueError(f"unknown tag {tag!r}")
+def table_of(frame: Any) -> Table:
+    """A DataFrame's or a Series's labels and columns."""
+    if frame.ndim == 1:
+        return Table(list(frame.index), None, [frame.to_numpy()])
+    columns = [frame.iloc[:, at].to_numpy() for at in range(frame.shape[1])]
+    return Table(list(frame.index), list(frame.columns), columns)

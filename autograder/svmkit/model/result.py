@@ -82,6 +82,16 @@ class QuestionResult:
 
 
 @dataclass
+class Written:
+    """An answer in words, which the staff mark."""
+
+    number: int
+    title: str
+    points: float
+    text: str  # empty if none was found
+
+
+@dataclass
 class Result:
     assignment: str
     version: str
@@ -92,6 +102,8 @@ class Result:
     code: str = ""  # the graded code as one file
     excerpts: list[Excerpt] = field(default_factory=list)  # the same, by cell and line
     looks: list[str] = field(default_factory=list)  # why the staff should look at this program
+    written: list[Written] = field(default_factory=list)
+    waived: list[str] = field(default_factory=list)  # the hidden checks that were not run
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
@@ -103,8 +115,9 @@ class Result:
             return QuestionResult(q["number"], q["title"], public, hidden)
 
         questions = [question(q) for q in data["questions"]]
+        written = [Written(**answer) for answer in data["written"]]
         excerpts = [Excerpt(**excerpt) for excerpt in data["excerpts"]]
-        return cls(**{**data, "questions": questions, "excerpts": excerpts})
+        return cls(**{**data, "questions": questions, "excerpts": excerpts, "written": written})
 
     @property
     def points(self) -> float:

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.model.plain import StandIn
+from svmkit.model.familiar import exact
+from svmkit.model.plain import Handle, Table, table_of
+from svmkit.model.standin import StandIn
 
 MAX_SHOWN = 40  # values of one array or list
 
@@ -19,6 +21,15 @@ def clean(text: str, limit: int = 4_000) -> str:
 
 def show(value: Any) -> str:
     """A value as one would type it, with long ones cut short."""
+    if hasattr(value, "iloc"):
+        value = table_of(value)
+    value = exact(value)
+    if isinstance(value, Table):
+        return _show_table(value)
+    if isinstance(value, set | frozenset):
+        return f"{{{show(sorted(value, key=str))[1:-1]}}}" if value else "set()"
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        return str(value)
     if isinstance(value, np.ndarray) and value.size > MAX_SHOWN:
         return f"<array of shape {value.shape}>"
     if isinstance(value, np.ndarray | np.generic):
@@ -35,7 +46,17 @@ def show(value: Any) -> str:
         return f"{value + 0.0:.8g}"
     if isinstance(value, StandIn):
         return f"<{value.name}>"
+    if isinstance(value, Handle):
+        return f"<a {value.kind}>"
     return repr(value)[:200]
+
+
+def _show_table(table: Table) -> str:
+    is_numbered = table.index == list(range(len(table.index)))
+    index = "" if is_numbered else f", index={show(table.index)}"
+    if table.columns is None:
+        return f"Series({show(table.data[0])}{index})"
+    return f"DataFrame({show(dict(zip(table.columns, table.data, strict=True)))}{index})"
 
 
 def count(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """The public facts about an assignment: what is asked, and what the hints are."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,8 @@ NUMERIC_FORMS = {
     "count": "a whole number",
 }
 
+_OUTLINE = ("name", "title", "version", "libraries", "given", "folders", "provided")
+
 
 @dataclass(frozen=True)
 class Question:
@@ -18,9 +21,12 @@ class Question:
     title: str
     points: float
     seconds: float  # for each function, over all its calls
-    functions: list[str]
+    functions: list[str]  # "Model.fit" is a method
     answers: dict[str, str]  # variable -> its choices ("abcd"), or one of NUMERIC_FORMS
     supplied: bool
+    may_change_arguments: bool = False
+    forbidden: list[str] = field(default_factory=list)
+    written: bool = False  # it is answered in words, and marked by the staff
 
     @property
     def names(self) -> list[str]:
@@ -33,10 +39,14 @@ class Spec:
     title: str
     version: str
     questions: list[Question]
+    libraries: list[str] = field(default_factory=list)  # beyond the usual ones
     parameters: dict[str, list[str]] = field(default_factory=dict)  # by function
-    given: list[str] = field(default_factory=list)  # lines of code that the stubs come with
+    given: list[str] = field(default_factory=list)  # see master.given
     folders: list[str] = field(default_factory=list)  # beside the handout's notebook
+    provided: list[str] = field(default_factory=list)  # the handout's own modules
+    imports: list[str] = field(default_factory=list)  # the reference's, which a worker starts with
     hints: dict[str, str] = field(default_factory=dict)  # by mistake
+    subjects: dict[str, str] = field(default_factory=dict)  # by check, if it calls several names
     workload: dict[str, float] = field(default_factory=dict)  # by function; see workload.py
     probes: dict[str, Any] = field(default_factory=dict)  # by function; see diagnosis.py
 
@@ -44,8 +54,13 @@ class Spec:
         self.question_of = {name: q for q in self.questions for name in q.names}
         self.functions = [name for q in self.questions for name in q.functions]
         self.answers = {name: form for q in self.questions for name, form in q.answers.items()}
-        self.graded = [q for q in self.questions if not q.supplied]
-        self.points = sum(q.points for q in self.graded)
+        self.classes: dict[str, list[str]] = {}  # each one's graded methods
+        for name in (name for name in self.functions if "." in name):
+            self.classes.setdefault(top(name), []).append(name)
+        self.scored = [q for q in self.questions if not q.supplied]
+        self.graded = [q for q in self.scored if not q.written]  # by the checks
+        self.written = [q for q in self.scored if q.written]
+        self.points = sum(q.points for q in self.scored)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Spec":
@@ -54,13 +69,23 @@ class Spec:
     def outline(self) -> dict[str, Any]:
         """What a loader or a worker needs of this, in JSON's types."""
         questions = [vars(question) for question in self.questions]
-        kept = {key: getattr(self, key) for key in ("name", "title", "version", "given", "folders")}
-        return {**kept, "questions": questions}
+        return {**{key: getattr(self, key) for key in _OUTLINE}, "questions": questions}
 
     def seconds(self, name: str) -> float:
         return ANSWER_SECONDS if name in self.answers else self.question_of[name].seconds
 
-    def earlier(self, name: str, others: set[str]) -> set[str]:
-        """Those of `others` that belong to a question before `name`'s."""
-        number = self.question_of[name].number
-        return {other for other in others if self.question_of[other].number < number}
+    def earlier(self, name: str, others: Iterable[str]) -> set[str]:
+        """Those of `others` from an earlier question, or listed before it in the same class."""
+        question = self.question_of[name]
+        before = question.names[: question.names.index(name)]
+        return {
+            other
+            for other in others
+            if self.question_of[other].number < question.number
+            or (other in before and top(other) == top(name))
+        }
+
+
+def top(name: str) -> str:
+    """The top-level name that holds a graded name: itself, or its class."""
+    return name.partition(".")[0]

@@ -1,11 +1,15 @@
 """Where svmkit keeps what it can work out again."""
 
 import atexit
+import contextlib
 import functools
+import hashlib
+import json
 import os
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 
 @functools.cache
@@ -30,3 +34,22 @@ def write_whole(path: Path, data: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:24]
+
+
+def recalled(name: str) -> Any:
+    """What `remember` was given under this name, or None if that is gone or damaged."""
+    try:
+        stored = json.loads((cache_folder() / f"{name}.json").read_bytes())
+        return stored["value"] if stored["name"] == name else None
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def remember(name: str, value: Any) -> Any:
+    with contextlib.suppress(OSError):  # on a full disk, it is worked out again
+        write_whole(cache_folder() / f"{name}.json", json.dumps({"name": name, "value": value}))
+    return value

@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 from svmkit.model.errors import GraderFault
+from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder
 from svmkit.sandbox.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
 from svmkit.sandbox.watch import Child
 from svmkit.submission import wire
 from svmkit.submission.launcher import Stopped
+from svmkit.submission.libraries import LAST_LAYER
 
 # Without the collector, imports are a tenth faster. Each child turns it on again.
 _START = (
@@ -38,6 +40,35 @@ def confining_modes() -> list[str]:
     return ["landlock", "jail"] if os.geteuid() == 0 else ["landlock"]
 
 
+class _Nursery:
+    def __init__(self, control: socket.socket) -> None:
+        self.control, self.scratch = control, ""
+
+    def await_ready(self) -> None:
+        greeting = self._hear()
+        if "fault" in greeting:
+            raise GraderFault(greeting["fault"])
+        self.scratch = greeting["scratch"]
+
+    def fork(self, request: dict[str, Any]) -> tuple[int, socket.socket]:
+        ours, theirs = socket.socketpair()
+        with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
+            self.control.sendall(wire.pack(request))
+            socket.send_fds(self.control, [b"."], [theirs.fileno()])
+        return self._hear(), ours
+
+    def end(self, pid: int) -> int:
+        with contextlib.suppress(ConnectionError):
+            self.control.sendall(wire.pack({"end": pid}))
+        return self._hear()
+
+    def _hear(self) -> Any:
+        try:
+            return wire.receive(self.control.recv)
+        except (EOFError, ConnectionError):
+            raise GraderFault("the process that starts workers has ended") from None
+
+
 class Sandbox:
     """Starts at once, so that the nursery loads while the judge does. Use it in a `with`."""
 
@@ -47,14 +78,15 @@ class Sandbox:
         self._modes, self.scratch = list(modes), ""
         self.lacked_room = False  # whether a worker has wanted to write, and could not be let
         self._loader: Child | None = None
+        self._secrets: Sequence[Path] = ()
         self._launch()
 
     def __enter__(self) -> "Sandbox":
         return self
 
     def __exit__(self, *details: object) -> None:
-        for control in self._nurseries:
-            control.close()  # at which that nursery ends its children
+        for nursery in self._nurseries.values():
+            nursery.control.close()  # at which it ends its children
         self._process.wait()
 
     @property
@@ -63,7 +95,7 @@ class Sandbox:
 
     def _launch(self) -> None:
         ours, theirs = socket.socketpair()
-        self._nurseries = [ours]  # by their number of layers
+        self._nurseries = {(0, ""): _Nursery(ours)}  # by their layers, and what is in the last
         environment = {
             **dict.fromkeys(_ONE_THREAD, "1"),
             **{
@@ -94,10 +126,10 @@ class Sandbox:
 
     def prove(self, secrets: Sequence[Path] = ()) -> None:
         """Settle on the first mode in which a probe can reach nothing, `secrets` included."""
-        reasons = []
+        reasons, self._secrets = [], secrets
         while not self.scratch:
             try:
-                self.scratch = self._start(secrets)
+                self.scratch = self._proven(self._nurseries[0, ""], [])
             except (GraderFault, Stopped) as fault:
                 reasons.append(f"{self.mode}: {fault}")
                 self.__exit__()
@@ -108,65 +140,50 @@ class Sandbox:
                 del self._modes[0]
                 self._launch()
 
-    def _start(self, secrets: Sequence[Path]) -> str:
-        greeting = _hear(self._nurseries[0])
-        if "fault" in greeting:
-            raise GraderFault(greeting["fault"])
+    def _proven(self, nursery: _Nursery, libraries: list[str]) -> str:
+        nursery.await_ready()
         if self.mode == "none":
-            return greeting["scratch"]
-        with tempfile.TemporaryDirectory() as folder, self.child("probe") as probe:
+            return nursery.scratch
+        with tempfile.TemporaryDirectory() as folder, self._child(nursery, "probe") as probe:
             os.chmod(folder, 0o777)
-            paths = [*map(str, secrets), __file__]
-            paths += [s.origin for s in [importlib.util.find_spec("sklearn")] if s and s.origin]
+            paths = [*map(str, self._secrets), __file__]
+            if not libraries and (sklearn := importlib.util.find_spec("sklearn")):
+                paths.append(str(sklearn.origin))
             if found := probe.ask({"secrets": paths, "folder": folder}, seconds=10):
                 raise GraderFault(f"it could {', '.join(found)}")
-        return greeting["scratch"]
+        return nursery.scratch
 
     def loader(self) -> Child:
         """The child that parses uploads. It runs none of their code, so one serves many."""
         if self._loader and not self._loader.is_clean(room=20 * MB):
             self._loader.close()
             self._loader = None
-        self._loader = self._loader or self.child("load")
+        self._loader = self._loader or self._child(self._nurseries[0, ""], "load")
         return self._loader
 
-    def worker(self, layers: int) -> Child:
-        """A new worker, with this many of libraries.LAYERS. The last one must have been closed."""
-        while len(self._nurseries) <= layers:
-            self._nurseries.append(_fork(self._nurseries[-1], "nursery")[1])
-            _hear(self._nurseries[-1])
-        return self.child("work", layers)
+    def worker(self, spec: Spec, layers: int) -> Child:
+        """A new worker, with this many layers of libraries. The last one must have been closed."""
+        return self._child(self._nursery(spec, layers), "work")
 
-    def child(self, task: str, layers: int = 0) -> Child:
-        nursery = self._nurseries[layers]
-        pid, line = _fork(nursery, task)
-        child = Child(pid, line, self.scratch, functools.partial(_end, nursery), self._on_writing)
+    def _nursery(self, spec: Spec, layers: int) -> _Nursery:
+        request = {"task": "nursery", "libraries": spec.libraries, "imports": spec.imports}
+        key = layers, str(request) if layers == LAST_LAYER else ""
+        if key not in self._nurseries:
+            nursery = self._nurseries[key] = _Nursery(
+                self._nursery(spec, layers - 1).fork(request)[1]
+            )
+            self._proven(nursery, spec.libraries) if layers == LAST_LAYER else nursery.await_ready()
+        return self._nurseries[key]
+
+    def _child(self, nursery: _Nursery, task: str) -> Child:
+        pid, line = nursery.fork({"task": task})
+        on_writing = functools.partial(self._on_writing, nursery.scratch)
+        child = Child(pid, line, nursery.scratch, nursery.end, on_writing)
         child.await_ready()
         return child
 
-    def _on_writing(self) -> None:
-        disk = os.statvfs(self.scratch)
+    def _on_writing(self, scratch: str) -> None:
+        disk = os.statvfs(scratch)
         has_files = disk.f_favail >= MAX_SCRATCH_FILES or not disk.f_files
         if self.mode == "user" or disk.f_bavail * disk.f_frsize < MAX_SCRATCH or not has_files:
             self.lacked_room = True
-
-
-def _fork(nursery: socket.socket, task: str) -> tuple[int, socket.socket]:
-    ours, theirs = socket.socketpair()
-    with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
-        nursery.sendall(wire.pack({"task": task}))
-        socket.send_fds(nursery, [b"."], [theirs.fileno()])
-    return _hear(nursery), ours
-
-
-def _end(nursery: socket.socket, pid: int) -> int:
-    with contextlib.suppress(ConnectionError):
-        nursery.sendall(wire.pack({"end": pid}))
-    return _hear(nursery)
-
-
-def _hear(nursery: socket.socket) -> Any:
-    try:
-        return wire.receive(nursery.recv)
-    except (EOFError, ConnectionError):
-        raise GraderFault("the process that starts workers has ended") from None

@@ -26,8 +26,9 @@ _libc = ctypes.CDLL(None)
 
 
 class Confinement:
-    def __init__(self, mode: str, cache: Path) -> None:
-        self.mode = mode
+    def __init__(self, mode: str, cache: Path, packages: set[str]) -> None:
+        """`packages` can be read beside the usual ones."""
+        self.mode, self.cache, self.packages = mode, cache, packages
         self.root: Path | None = None
         self.user = 50_000 + os.getpid() % 10_000 if mode != "none" and os.geteuid() == 0 else 0
         if mode != "none":
@@ -37,14 +38,14 @@ class Confinement:
         if mode == "jail":
             from svmkit.sandbox.jail import jail
 
-            self.root = jail(cache)
+            self.root = jail(cache, packages)
         self.scratch = Path(tempfile.mkdtemp("", "svmkit-", self.root and self.root / "scratch"))
 
     def prepare(self) -> None:
         if self.user:
             os.chown(self.scratch, self.user, self.user)
         if self.mode == "landlock":
-            self.files = _landlock(self.scratch)
+            self.files = _landlock(self.scratch, self.packages)
 
     def apply(self) -> None:
         os.chdir(self.scratch)
@@ -80,16 +81,16 @@ def limit_memory(extra: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
-def _landlock(scratch: Path) -> Any:
+def _landlock(scratch: Path, packages: set[str]) -> Any:
     from landlock import FSAccess, Ruleset
 
     from svmkit.sandbox.readable import STANDARD_LIBRARY, package_folders, readable
 
-    rules = Ruleset()
-    for path in readable():
+    rules, paths = Ruleset(), readable(packages)
+    for path in paths:
         rules.allow(path, rules=FSAccess.READ_FILE)
-    rules.allow(STANDARD_LIBRARY, *package_folders(), rules=FSAccess.READ_DIR)
-    rules.allow(*(path for path in readable() if path.is_dir()), rules=FSAccess.READ_DIR)
+    rules.allow(STANDARD_LIBRARY, *package_folders(packages), rules=FSAccess.READ_DIR)
+    rules.allow(*(path for path in paths if path.is_dir()), rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     rules.allow(scratch)
     return rules

@@ -6,14 +6,15 @@ import os
 import shutil
 import stat
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
 from svmkit.sandbox.readable import readable
 
 
-def jail(cache: Path) -> Path:
+def jail(cache: Path, extra: Collection[str]) -> Path:
     """The jail for this Python, which is made on first use."""
-    paths = readable()
+    paths = readable(extra)
     state = [(str(path), path.stat().st_mtime_ns) for path in paths if path.name != "__pycache__"]
     folder = cache / f"jail-{hashlib.sha256(repr(state).encode()).hexdigest()[:12]}"
     if not folder.exists():

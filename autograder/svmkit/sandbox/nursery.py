@@ -12,6 +12,7 @@ import signal
 import socket
 import subprocess
 from pathlib import Path
+from typing import Any, NoReturn
 
 import numpy.ma  # numpy imports these on first use, which would be in every child
 import numpy.random  # noqa: F401
@@ -19,23 +20,34 @@ import numpy.random  # noqa: F401
 from svmkit.sandbox import worker
 from svmkit.sandbox.confine import Confinement
 from svmkit.submission import wire
+from svmkit.submission.libraries import LAST_LAYER, with_requirements
 from svmkit.submission.surroundings import import_layer
 
 
 def main(mode: str, cache: str, fd: str) -> None:
-    control = socket.socket(fileno=int(fd))
+    _serve_apart(socket.socket(fileno=int(fd)), mode, Path(cache), 0, set())
+
+
+def _serve_apart(
+    control: socket.socket, mode: str, cache: Path, layers: int, packages: set[str]
+) -> None:
+    """Serve with a confinement, and a scratch folder, of this nursery's own."""
     try:
-        confinement = Confinement(mode, Path(cache))
+        confinement = Confinement(mode, cache, packages)
         confinement.prepare()
     except Exception as error:
-        wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
-        os._exit(0)
+        _give_up(control, error)
     try:
-        _serve(control, confinement, 0)
+        _serve(control, confinement, layers)
     finally:
         _empty(confinement.scratch)
         confinement.scratch.rmdir()
         os._exit(0)
+
+
+def _give_up(control: socket.socket, error: Exception) -> NoReturn:
+    wire.send(control.fileno(), {"fault": f"{type(error).__name__}: {error}"})
+    os._exit(0)
 
 
 def _serve(control: socket.socket, confinement: Confinement, layers: int) -> None:
@@ -48,7 +60,7 @@ def _serve(control: socket.socket, confinement: Confinement, layers: int) -> Non
                 reply = _end(request["end"], children.pop(request["end"]))
                 _empty(confinement.scratch)
             else:
-                reply = _start(request["task"], control, confinement, layers)
+                reply = _start(request, control, confinement, layers)
                 children[reply] = request["task"]
             wire.send(control.fileno(), reply)
     except (EOFError, ConnectionError):
@@ -58,7 +70,9 @@ def _serve(control: socket.socket, confinement: Confinement, layers: int) -> Non
             _end(pid, task)
 
 
-def _start(task: str, control: socket.socket, confinement: Confinement, layers: int) -> int:
+def _start(
+    request: dict[str, Any], control: socket.socket, confinement: Confinement, layers: int
+) -> int:
     _, fds, _, _ = socket.recv_fds(control, 1, 1)
     if not fds:
         raise EOFError
@@ -67,17 +81,29 @@ def _start(task: str, control: socket.socket, confinement: Confinement, layers: 
     if pid == 0:
         try:
             control.close()
-            if task == "nursery":
-                import_layer(layers + 1)
-                _serve(socket.socket(fileno=fds[0]), confinement, layers + 1)
+            if request["task"] == "nursery":
+                _add_layer(request, socket.socket(fileno=fds[0]), confinement, layers + 1)
             else:
                 gc.enable()
                 os.dup2(1, 2)
-                worker.serve(task, fds[0], confinement, layers)
+                worker.serve(request["task"], fds[0], confinement, layers)
         finally:
             os._exit(1)
     os.close(fds[0])
     return pid
+
+
+def _add_layer(
+    request: dict[str, Any], control: socket.socket, confinement: Confinement, layers: int
+) -> None:
+    try:
+        import_layer(layers, request["libraries"], request["imports"])
+    except Exception as error:
+        _give_up(control, error)
+    if layers == LAST_LAYER:  # whose workers may read more
+        packages = with_requirements(request["libraries"])
+        _serve_apart(control, confinement.mode, confinement.cache, layers, packages)
+    _serve(control, confinement, layers)
 
 
 def _end(pid: int, task: str) -> int:

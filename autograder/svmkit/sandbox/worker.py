@@ -34,7 +34,7 @@ def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
     elif task == "probe":
         send(holes(**receive()))
     else:
-        surroundings.serve(receive, send, layers, Searching)
+        surroundings.serve(receive, send, layers, Searching, confinement.packages)
 
 
 def _load(request: dict[str, Any]) -> dict[str, Any]:

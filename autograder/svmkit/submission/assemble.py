@@ -1,6 +1,6 @@
 """Put the chosen files, and the modules that they import, together as one program."""
 
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.influence import Influence
 from svmkit.submission.libraries import find_script, is_library
 from svmkit.submission.program import Program
@@ -31,14 +31,18 @@ def assemble(project: Project, homes: dict[str, str], spec: Spec) -> Program:
 def _add_estimates(
     program: Program, reached: dict[int, Translated], names: list[str], spec: Spec
 ) -> None:
-    influence, read = Influence(reached, spec.functions), set[str]()
+    influence, read = Influence(reached, set(map(top, spec.functions))), set[str]()
     for name in names:
-        statements, mentioned = influence.on(name)
+        statements, mentioned = influence.on(top(name))
         program.influences[name] = sorted(statements)
-        program.mentions[name] = sorted(mentioned & set(spec.functions) - {name})
+        program.mentions[name] = [
+            n for n in spec.functions if n != name and set(n.split(".")) <= mentioned
+        ]
         read |= mentioned
     program.overriding += sorted(influence.overriding(read))
     needed = [reached[number].names for number in program.influencing(names)]
-    late = {module for used in needed for module in used.modules_later if not is_library(module)}
+    late = {
+        module for used in needed for module in used.modules_later if not is_library(module, spec)
+    }
     program.late_imports += sorted(late)
     program.global_names += sorted({n for one in reached.values() for n in one.names.global_names})

@@ -4,16 +4,18 @@ import ast
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from svmkit.model.show import clean
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.assemble import assemble
 from svmkit.submission.misplaced import find_misplaced
 from svmkit.submission.program import ANYTHING, Program
 from svmkit.submission.project import FIGURES, Project
 from svmkit.submission.translate import Translated
 from svmkit.submission.upload import Cell, Refused, Upload, read_upload
+from svmkit.submission.written import find_answer
 
 MAX_NOTES = 8
 
@@ -58,11 +60,13 @@ def load_upload(
     theirs = [file for file in upload.code if PurePosixPath(file).name not in provided]
     misplaced = {name: find_misplaced(project, name, theirs, files, spec) for name in missing}
     misplaced = {name: clean(message, 600) for name, message in misplaced.items() if message}
+    written = _written(upload, files, spec)
     if not files:
-        return refuse(spec, *(list(misplaced.values())[:1] or _why_nothing(upload, spec)))
+        reasons = list(misplaced.values())[:1] or _why_nothing(upload, spec)
+        return replace(refuse(spec, *reasons), written=written)
     homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
     program = assemble(project, homes, spec)
-    program.file, program.misplaced = clean(files[0], 200), misplaced
+    program.file, program.misplaced, program.written = clean(files[0], 200), misplaced, written
     program.provided = [file for file in program.files if _is_provided(project, file, provided)]
     program.folders = _folders(upload, files[0])
     program.looks = upload.unreadable[:3]
@@ -74,16 +78,25 @@ def load_upload(
     return program
 
 
+def _written(upload: Upload, graded: list[str], spec: Spec) -> dict[str, str]:
+    """Each answer, from the likeliest file that has one."""
+    files = [cells for file in [*graded, *upload.code] if (cells := upload.code.get(file))]
+    return {
+        str(q.number): next(filter(None, (find_answer(q.number, cells) for cells in files)), "")
+        for q in spec.written
+    }
+
+
 def _has_a_graded_name(project: Project, file: str) -> bool:
     """Whether `file` has one as the handout does, and not by chance as a variable."""
-    names = project.spec.question_of
+    names = set(map(top, project.spec.question_of))
     text = "\n".join(cell.text for cell in project.code.get(file, []) if cell.is_code)
     named = {name for name in names if name in text}
     if file in project.code and not (named or re.search(r"import \*|run\b", text)):
         return False
     for one in project.module(file):
         made = one.names.binds | one.names.binds_later
-        if one.statement.is_stub and made & names.keys() or made & named & one.names.global_names:
+        if one.statement.is_stub and made & names or made & named & one.names.global_names:
             return True
         if ANYTHING in made and not one.statement.imports and 2 * len(named) > len(names):
             return True  # as by exec

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from typing import Any
 
+from svmkit.model.spec import Spec
 from svmkit.submission.alarm import time_limit
 from svmkit.submission.launcher import OutOfTime
 from svmkit.submission.server import Server
@@ -12,7 +13,7 @@ PATIENCE = 3  # clock time, in multiples of a limit on CPU time
 
 
 class Here:
-    def __init__(self, layers: int, kind: type[Server] = Server) -> None:
+    def __init__(self, spec: Spec, layers: int, kind: type[Server] = Server) -> None:
         self.spent = 0.0
         self._messages: deque[Any] = deque()
         self._server = kind(self._messages.append)

@@ -10,7 +10,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from svmkit.submission.call import NotAllowed
+from svmkit.model.spec import Spec
+from svmkit.submission.explain import NotAllowed
 from svmkit.submission.libraries import IDLE, find_file, is_library
 from svmkit.submission.proxies import Idle
 
@@ -19,11 +20,15 @@ class Importer:
     """Python's own machinery does the importing. This finds the files, and has them run."""
 
     def __init__(
-        self, files: list[str], own_builtins: ModuleType, run: Callable[[str, ModuleType], None]
+        self,
+        files: list[str],
+        spec: Spec,
+        own_builtins: ModuleType,
+        run: Callable[[str, ModuleType], None],
     ) -> None:
         self.home = ""  # the file whose neighbours are meant
         self.modules: dict[str, ModuleType] = {}  # the student's part of sys.modules
-        self._files, self._builtins, self._run = files, own_builtins, run
+        self._files, self._spec, self._builtins, self._run = files, spec, own_builtins, run
 
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
@@ -63,16 +68,16 @@ class Importer:
             return Idle()
         if name == "builtins":
             return self._builtins
-        if is_library(name):
+        if is_library(name, self._spec):
             return _with_submodules(builtins.__import__(name, globals, locals, fromlist))
         if package not in self.modules:
             if not self.find_spec(package):
-                raise NotAllowed.library(package)
+                raise NotAllowed.library(package, self._spec)
             self._hide(package)
         return builtins.__import__(name, globals, locals, fromlist)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if is_library(name):
+        if is_library(name, self._spec):
             return None
         file = find_file(name, self.home, self._files)
         folder = f"/{name.replace('.', '/')}/".lower()

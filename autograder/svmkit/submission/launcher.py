@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from svmkit.model.spec import Spec
-from svmkit.submission.libraries import LAYERS
+from svmkit.submission.libraries import LAST_LAYER, first_layers
 from svmkit.submission.plan import Plan, Setback
 from svmkit.submission.program import Program
 
@@ -45,7 +45,7 @@ class Process(Protocol):
     def close(self) -> object: ...
 
 
-Start = Callable[[int], Process]  # given the number of layers of libraries
+Start = Callable[[Spec, int], Process]  # given the number of layers of libraries
 
 
 @dataclass
@@ -66,7 +66,8 @@ class Launcher:
         self.owner: object = None  # whoever asked for that process
         self.was_clean = True  # when it had loaded
         self._request = {"program": program.to_json(), "spec": spec.outline()}
-        self._layers, self._spent = 0, 0.0
+        self._layers = first_layers(spec)
+        self._spent = 0.0
 
     @property
     def spent(self) -> float:
@@ -94,7 +95,7 @@ class Launcher:
         request = ["load", {**self._request, **others, "plan": plan.to_json()}]
         while True:
             self.close()
-            self.process, attempt = self._start(self._layers), Attempt()
+            self.process, attempt = self._start(self.spec, self._layers), Attempt()
             try:
                 self.process.send(request, seconds)
                 self._follow(self.process, plan, seconds, attempt)
@@ -153,7 +154,7 @@ class Launcher:
         message = process.receive(seconds)
         if not isinstance(message, dict):
             raise Stopped(GARBLED)
-        if message.get("layers") in range(self._layers + 1, len(LAYERS) + 1):
+        if message.get("layers") in range(self._layers + 1, LAST_LAYER + 1):
             self._layers = int(message["layers"])
             raise NeedsLibraries
         return message

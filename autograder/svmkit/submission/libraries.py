@@ -1,9 +1,12 @@
 """The libraries that graded code may import, and the student's own modules."""
 
+import contextlib
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+
+from svmkit.model.spec import Spec
 
 PERMITTED = {"numpy", "scipy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "tqdm"}
 
@@ -29,22 +32,53 @@ LAYERS = (
     "pandas matplotlib matplotlib.pyplot matplotlib.backends.backend_agg "
     "pandas.plotting._matplotlib",
 )
+LAST_LAYER = len(LAYERS) + 1
 _LAYER_OF = {module: n for n, layer in enumerate(LAYERS, 1) for module in layer.split()}
 
 
-def is_library(module: str) -> bool:
-    """Whether `module` is one of ours, which no uploaded file of that name can replace."""
+def is_library(module: str, spec: Spec) -> bool:
+    """Whether graded code may import `module`. No uploaded file of that name can replace it."""
     package = module.partition(".")[0]
-    return package in sys.stdlib_module_names or package in PERMITTED or package in SUPPORT
+    return (
+        package in sys.stdlib_module_names
+        or package in SUPPORT
+        or is_slow(module, spec)
+        or package == "numpy"
+    )
 
 
-def is_slow(module: str) -> bool:
-    return module.partition(".")[0] in PERMITTED - {"numpy"}
+def is_slow(module: str, spec: Spec) -> bool:
+    package = module.partition(".")[0]
+    return package != "numpy" and (package in PERMITTED or package in spec.libraries)
 
 
-def layer_of(module: str) -> int:
-    """How many layers a worker needs before it imports `module`."""
-    return _LAYER_OF.get(module, 0)
+def layer_of(module: str, libraries: Collection[str]) -> int:
+    """How many layers a worker needs for `module`. The assignment's own `libraries` come last."""
+    return LAST_LAYER if module.partition(".")[0] in libraries else _LAYER_OF.get(module, 0)
+
+
+def first_layers(spec: Spec) -> int:
+    """Those that every worker starts with, since the reference needs them."""
+    return max((layer_of(module, spec.libraries) for module in spec.imports), default=0)
+
+
+def with_requirements(libraries: Collection[str]) -> set[str]:
+    """These packages, and all that they need, by the names under which they are imported."""
+    if not libraries:
+        return set()
+    from importlib import metadata
+
+    def key(requirement: str) -> str:
+        return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+
+    owners = metadata.packages_distributions()
+    todo = [key(owner) for library in libraries for owner in owners.get(library, ())]
+    for name in todo:
+        with contextlib.suppress(metadata.PackageNotFoundError):  # it is for another system
+            needed = {key(line) for line in metadata.requires(name) or () if "extra" not in line}
+            todo += needed - set(todo)
+    found = {package for package, names in owners.items() if set(map(key, names)) & set(todo)}
+    return {*libraries, *(package for package in found if package.isidentifier())} - {"__pycache__"}
 
 
 def find_file(module: str, importer: str, files: Iterable[str]) -> str:

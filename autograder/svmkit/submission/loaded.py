@@ -10,20 +10,23 @@ import marshal
 import sys
 import time
 from collections import ChainMap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from types import CodeType, ModuleType
 from typing import Any
 
 from svmkit.model.outcome import LIBRARY, Outcome, Runner
-from svmkit.model.spec import Spec
+from svmkit.model.request import Request
+from svmkit.model.spec import Spec, top
 from svmkit.submission import guard
-from svmkit.submission.call import Unavailable, call, describe, not_loaded, quiet
+from svmkit.submission.call import Caller, quiet
+from svmkit.submission.drawing import nothing_drawn
+from svmkit.submission.explain import Unavailable, describe, not_loaded
 from svmkit.submission.importer import Importer
 from svmkit.submission.libraries import find_script, is_slow
 from svmkit.submission.plan import Plan, Setback
 from svmkit.submission.program import ANYTHING, Program, Statement
 from svmkit.submission.proxies import Deferred, Graded, Idle, through_signature
-from svmkit.submission.scope import MISSING, Scope, is_work
+from svmkit.submission.scope import MISSING, STUB_CLASSES, Scope, is_work
 
 _IDLE = ("display", "get_ipython", "grader", "ready", "check_saved")
 
@@ -47,31 +50,29 @@ class Loaded(Runner):
         self._free, self._matter = set(plan.free), program.influencing(spec.question_of)
         self._overriding = set(program.overriding)
         self._called_later = {n for s in program.statements for n in s.calls_later}
-        self._called_later.update(spec.functions)
+        self._called_later.update(map(top, spec.functions))
         self._called: set[str] = set()
         self._written: dict[str, str] = {}
         self._running: list[int] = []
         self._builtins = ModuleType("builtins")
-        self._importer = Importer(list(program.files), self._builtins, self._run_file)
+        self._importer = Importer(list(program.files), spec, self._builtins, self._run_file)
         vars(self._builtins).update(vars(builtins), **self._own_builtins())
         self.builtins, self.active = vars(self._builtins), self._importer.active
         self._homes = self._load()
+        self.caller = Caller(lambda name: self._homes.get(self._home_of(name), {}), spec)
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+    def call(self, request: Request) -> Outcome:
         self._called.clear()
-        with self._importer.active():
-            outcome = call(lambda: self.fetch(name), name, args, self.spec)
-        outcome.uses = sorted(self._called - {name})
+        with self.active():
+            outcome = self.caller.call(request)
+        outcome.uses = sorted(self._called - {request.name})
         return outcome
 
     def fetch(self, name: str) -> Any:
-        scope = self._homes.get(self.program.homes.get(name, ""), {})
-        value = scope.get(name, MISSING)
-        if name in self.spec.answers and not is_work(value) and name in scope["__not_loaded__"]:
-            raise scope["__not_loaded__"][name]
-        if value is MISSING:
-            raise NotImplementedError
-        return value
+        return self.caller.fetch(name)
+
+    def _home_of(self, name: str) -> str:
+        return self.program.homes.get(self.spec.classes.get(name, [name])[0], "")
 
     def _own_builtins(self) -> dict[str, Any]:
         return {
@@ -111,7 +112,7 @@ class Loaded(Runner):
             linecache.cache.pop(statement.place, None)
         time.sleep = guard.sleep  # type: ignore[assignment]
         try:
-            with quiet(), self._importer.active():
+            with quiet(), nothing_drawn(), self._importer.active():
                 for file in sorted(set(self.program.homes.values()), key=self._is_main):
                     module = ModuleType("__main__")
                     self._importer.home, homes[file] = file, vars(module)
@@ -124,6 +125,9 @@ class Loaded(Runner):
             time.sleep = sleep
         for name in self.spec.functions:
             vars(self._builtins).setdefault(name, self._failing(name, NotImplementedError()))
+            kind = homes.get(self._home_of(name), {}).get(top(name))
+            if "." in name and isinstance(kind, type):
+                self._watch_method(kind, name)
         self._announce = lambda number: None
         return homes
 
@@ -148,7 +152,7 @@ class Loaded(Runner):
 
     def _run_statements(self, file: str, names: dict[str, Any]) -> None:
         with guard.Guard(False, {}):  # each of these has a guard of its own
-            scope = Scope(names, self.spec.question_of, self._called_later)
+            scope = Scope(names, self.spec, self._called_later)
             for number in self.program.files[self._written.get(file, file)]:
                 self._run(number, scope)
             if self.plan.rescues:
@@ -156,6 +160,9 @@ class Loaded(Runner):
             for name in scope.not_loaded.keys() & self.spec.functions:
                 if not is_work(names.get(name, MISSING)):
                     names[name] = self._failing(name, scope.not_loaded[name])
+            for name in scope.not_loaded.keys() & self.spec.classes:
+                if not is_work(names.get(name, MISSING)):
+                    names.pop(name, None)
             if self._running:
                 self._announce(self._running[-1])
 
@@ -183,6 +190,12 @@ class Loaded(Runner):
             snapshot = scope.before(statement, self.program.global_names)
             self.stopped.pop(number, None)
             setback = self.plan.skipped.get(number) or self._execute(number, scope, defaults)
+            if (
+                statement.is_stub
+                and not setback
+                and isinstance(scope.names.get(statement.binds[0]), type)
+            ):
+                STUB_CLASSES.add(scope.names[statement.binds[0]])
             is_undone = setback and number not in self._free
             for name in scope.changed(snapshot):
                 if is_undone:
@@ -193,6 +206,28 @@ class Loaded(Runner):
                     self._note_binding(name, scope)
             if setback:
                 _note_setback(statement, setback, scope)
+            for name in self.spec.classes.keys() & statement.binds:
+                self._watch_class(scope.names.get(name), name)
+
+    def _watch_class(self, kind: Any, name: str) -> None:
+        for method in self.spec.classes[name] if isinstance(kind, type) else ():
+            if hasattr(kind, method.partition(".")[2]):
+                self._watch_method(kind, method)
+
+    def _watch_method(self, kind: type, name: str) -> None:
+        attribute = name.partition(".")[2]
+        theirs = inspect.getattr_static(kind, attribute, None)
+        with contextlib.suppress(TypeError):  # a built-in class cannot be changed
+            if theirs is None:
+                setattr(kind, attribute, self._failing(name, NotImplementedError()))
+            elif isinstance(theirs, staticmethod | classmethod):
+                if type(theirs.__func__) is not Graded:
+                    setattr(kind, attribute, type(theirs)(self._graded(name, theirs.__func__)))
+            elif type(theirs) is not Graded and inspect.isfunction(theirs):
+                setattr(kind, attribute, self._graded(name, theirs))
+            owner = getattr(self._stand_ins.get(name), "__globals__", {}).get(top(name), object)
+            for helper in {*vars(owner)} - {*dir(kind)}:  # which the stand-in may call
+                setattr(kind, helper, vars(owner)[helper])
 
     def _is_due(self, number: int, statement: Statement, scope: Scope) -> bool:
         if statement.is_spare and all(
@@ -256,7 +291,11 @@ class Loaded(Runner):
     def _can_wait(self, number: int, statement: Statement) -> bool:
         """A module can be stood in for exactly. Of a name from one that is not so certain."""
         module, _, name = statement.imports.partition(":")
-        return is_slow(module) and name != ANYTHING and not (name and number in self._matter)
+        return (
+            is_slow(module, self.spec)
+            and name != ANYTHING
+            and not (name and number in self._matter)
+        )
 
 
 class _Variable(Unavailable):

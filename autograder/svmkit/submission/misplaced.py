@@ -3,7 +3,7 @@
 import difflib
 import re
 
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.libraries import is_library
 from svmkit.submission.program import ANYTHING
 from svmkit.submission.project import Project
@@ -17,6 +17,8 @@ def find_misplaced(
     project: Project, name: str, files: list[str], graded: list[str], spec: Spec
 ) -> str:
     """Where in `files` the missing `name` seems to be, and what to do; or ""."""
+    if "." in name:
+        return _class_in_text(project, top(name), files) or _left_behind(project, name, graded)
     own = re.escape(name)
     start = rf"{own} *= *(?=[\w\"'(.-])" if name in spec.answers else rf"def +{own} *\("
     pattern = re.compile(rf"(?m)^(?P<before>[ \t#`\"'>]*){start}")
@@ -26,6 +28,15 @@ def find_misplaced(
                 line = cell.text.count("\n", 0, found.start()) + 1
                 return f"{name} is in {cell.place}, line {line}, but {_why(cell, found['before'])}"
     return _misspelt(project, name, graded, spec) or _left_behind(project, name, graded)
+
+
+def _class_in_text(project: Project, name: str, files: list[str]) -> str:
+    for cell in (cell for file in files for cell in project.code.get(file, [])):
+        found = re.search(rf"(?m)^[ `]*class {name}\b.*", cell.text)
+        is_apart = not cell.is_code or _MARIMO.search(cell.text)
+        if found and is_apart and found[0].strip() not in project.spec.given:
+            return f"{name} is in {cell.place}, but {_why(cell, '')}"
+    return ""
 
 
 def _holds_work(text: str, indent: int, spec: Spec) -> bool:
@@ -74,7 +85,7 @@ def _misspelt(project: Project, name: str, files: list[str], spec: Spec) -> str:
         for file in files
         for one in project.module(file)
         if one.statement.defines != (name in spec.answers) and not one.statement.is_stub
-        for other in one.names.binds - spec.question_of.keys()
+        for other in one.names.binds - set(map(top, spec.question_of))
         if other not in spec.given and not one.statement.imports
     }
     for near in difflib.get_close_matches(bare(name), candidates, 1, 0.9):
@@ -90,7 +101,9 @@ def _left_behind(project: Project, name: str, files: list[str]) -> str:
     """`%run` and `import *` do not say which names they bring."""
     for file, one in [(own, one) for own in files for one in project.module(own)]:
         module = one.statement.imports.partition(":")[0]
-        is_own = module and not is_library(module) and not module.startswith("sklearn")
+        is_own = (
+            module and not is_library(module, project.spec) and not module.startswith("sklearn")
+        )
         takes_all = "__run__" in one.names.calls or (is_own and ANYTHING in one.names.binds)
         if takes_all and not project.helpers(one, file):
             return (

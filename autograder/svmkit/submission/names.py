@@ -30,6 +30,7 @@ class Names:
     modules_later: set[str] = field(default_factory=set)
     scripts: set[str] = field(default_factory=set)  # files that it may open, to run them itself
     mentions: set[str] = field(default_factory=set)  # globals and attributes, now or later
+    unwritten: set[str] = field(default_factory=set)  # its class's graded methods that are stubs
     acts: bool = False
     is_constant: bool = False  # what it binds cannot be changed in place
 

@@ -124,8 +124,36 @@ def _next_statement(lines: list[str], starts: list[int]) -> tuple[list[Piece], i
             if not _UNFINISHED.search(error.msg):
                 break
     own, first = lines[starts[0] : starts[1]], errors[0]
+    if mended := _without_broken_methods(own, starts[0]):
+        return mended, 1
     first.lineno = starts[0] + min(first.lineno or 1, len(own))
     return [Piece(starts[0] + 1, "\n".join(own).rstrip(), error=first)], 1
+
+
+def _without_broken_methods(lines: list[str], offset: int) -> list[Piece]:
+    """In a class, a syntax error costs one method, which then raises it."""
+    starts = [at for at, line in enumerate(lines) if re.match(r"\s+def +\w+", line)]
+    if not starts or not any(line.startswith("class ") for line in lines[: starts[0]]):
+        return []
+    margin, mended = lines[starts[0]].partition("def")[0], list(lines)
+    starts = [at for at in starts if lines[at].startswith(f"{margin}def")]
+    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+        while lines[end - 1].lstrip().startswith("@"):
+            end -= 1
+        try:
+            ast.parse("\n".join(["if 1:", *lines[start:end], ""]))
+        except SyntaxError as error:
+            at = max(start, min(start + (error.lineno or 0) - 2, end - 1))
+            if python_needed(lines[at]):
+                return []
+            name = re.split(r"\W+", lines[start].strip())[1]
+            mended[start:end] = [""] * (end - start)
+            mended[start] = f"{margin}def {name}(*args, **kwargs):"
+            mended[at] += f"{margin} raise SyntaxError({error.msg.partition(' (')[0]!r})"
+    try:
+        return _parsed(lines, offset, "\n".join(mended))
+    except SyntaxError:
+        return []
 
 
 def _with_magics(lines: list[str], offset: int) -> list[Piece]:

@@ -48,6 +48,7 @@ class Program:
     global_names: list[str] = field(default_factory=list)  # those that functions assign to
     folders: list[str] = field(default_factory=list)  # beside the student's file
     scripts: dict[str, str] = field(default_factory=dict)  # uploaded files that it opens, by path
+    written: dict[str, str] = field(default_factory=dict)  # the answers in words, by question
     # The next three are estimates that err on the side of too much. See influence.py.
     influences: dict[str, list[int]] = field(default_factory=dict)  # statements, by graded name
     mentions: dict[str, list[str]] = field(default_factory=dict)  # other graded functions

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.libraries import IDLE, find_file, find_script, is_library
 from svmkit.submission.magics import file_named
 from svmkit.submission.program import ANYTHING
@@ -50,7 +50,7 @@ class Project:
         """The files that a statement of `file` may import or run."""
         found = []
         for module in one.names.modules | one.names.modules_later:
-            if not is_library(module) and module.partition(".")[0] not in IDLE:
+            if not is_library(module, self.spec) and module.partition(".")[0] not in IDLE:
                 parts = module.split(".")
                 packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
                 found += [find_file(package, file, self.files) for package in packages]
@@ -69,10 +69,11 @@ class Project:
         """The student's last statement for `name`, here or in a helper, that is not a stub."""
         for one in reversed(self.module(file)):
             takes_all = ANYTHING in one.names.binds
-            if name not in one.names.binds and not takes_all:
+            if top(name) not in one.names.binds and not takes_all:
                 continue
             if one.statement.imports or takes_all:
-                theirs = name if takes_all else one.statement.imports.partition(":")[2]
+                theirs = one.statement.imports.partition(":")[2] + name.removeprefix(top(name))
+                theirs = name if takes_all else theirs
                 others = set(self.helpers(one, file)) - seen - {file}
                 found = [self.work(other, theirs, seen | {file}) for other in sorted(others)]
                 if work := next(filter(None, found), None):
@@ -84,6 +85,10 @@ class Project:
     def _looks_like_work(self, one: Translated, name: str, file: str) -> bool:
         """An experiment's variable may have a function's name."""
         names = one.names
+        if "." in name:
+            return name not in names.unwritten and (
+                one.statement.defines or name.split(".")[1] in one.statement.text
+            )
         if one.statement.defines or name in self.spec.answers or "lambda" in one.statement.text:
             return True
         if names.is_constant or names.calls & set(self.spec.functions):

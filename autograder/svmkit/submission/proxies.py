@@ -83,6 +83,9 @@ class Graded:
         is_method = instance is not None and inspect.isfunction(self.__wrapped__)
         return types.MethodType(self, instance) if is_method else self
 
+    def __instancecheck__(self, value: Any) -> bool:
+        return isinstance(value, self.__wrapped__)
+
     def __deepcopy__(self, copies: dict) -> "Graded":
         return self
 

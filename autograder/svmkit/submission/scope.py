@@ -1,21 +1,27 @@
 """One module's names while it loads, and the rescues that keep work from being replaced."""
 
 import builtins
-from collections.abc import Collection
 from types import ModuleType
 from typing import Any
+from weakref import WeakSet
 
-from svmkit.submission.call import Unavailable
+from svmkit.model.spec import Spec, top
+from svmkit.submission.explain import Unavailable
 from svmkit.submission.libraries import is_library
 from svmkit.submission.program import ANYTHING, Statement
 from svmkit.submission.proxies import Graded
 
 MISSING: Any = object()
+STUB_CLASSES: WeakSet[type] = WeakSet()
 
 
 def is_work(value: Any) -> bool:
     is_stub = value is ... or (type(value) is Graded and value.is_stub)
-    return value is not MISSING and not is_stub
+    return (
+        value is not MISSING
+        and not is_stub
+        and not (isinstance(value, type) and value in STUB_CLASSES)
+    )
 
 
 def _is_code(value: Any) -> bool:
@@ -23,9 +29,10 @@ def _is_code(value: Any) -> bool:
 
 
 class Scope:
-    def __init__(self, names: dict[str, Any], graded: Collection[str], called: set[str]) -> None:
+    def __init__(self, names: dict[str, Any], spec: Spec, called: set[str]) -> None:
         """`called` has the graded functions, and all that some function of the program calls."""
-        self.names, self._graded, self._called = names, graded, called
+        self.names, self._spec, self._called = names, spec, called
+        self._graded = set(map(top, spec.question_of))
         self.not_loaded: dict[str, Unavailable] = names.setdefault("__not_loaded__", {})
         self.waiting: dict[int, str] = {}  # statements that failed on a missing name
         self.broken_cell = -2  # the last in which a statement raised
@@ -73,7 +80,7 @@ class Scope:
         is_builtin = old is MISSING and hasattr(builtins, name)
         if not _is_code(new):
             return is_builtin or _is_code(old)
-        if not is_library(statement.imports.partition(":")[0]):
+        if not is_library(statement.imports.partition(":")[0], self._spec):
             return False
         if is_builtin:
             return name in self._called_so_far
@@ -81,4 +88,4 @@ class Scope:
 
     def _is_own(self, value: Any) -> bool:
         is_defined = isinstance(value, type) or hasattr(type(value), "__code__")
-        return is_defined and not is_library(str(value.__module__))
+        return is_defined and not is_library(str(value.__module__), self._spec)

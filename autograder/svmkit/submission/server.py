@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from svmkit.model.plain import decode, encode
+from svmkit.model.encoding import encode
+from svmkit.model.request import Request
 from svmkit.model.spec import Spec
-from svmkit.submission.call import HeldUp
+from svmkit.submission.explain import HeldUp
 from svmkit.submission.loaded import Loaded
 from svmkit.submission.plan import Plan
 from svmkit.submission.program import Program
@@ -29,8 +30,8 @@ class Server:
         self.loaded = Loaded(program, spec, plan, stand_ins, lambda at: self._send({"at": at}))
         return {"stopped": list(self.loaded.stopped.items()), "rescued": list(self.loaded.rescued)}
 
-    def call(self, name: str, args: Any) -> Any:
-        outcome = vars(self.loaded.call(name, decode(args, trusted=True)))
+    def call(self, request: list[Any]) -> Any:
+        outcome = vars(self.loaded.call(Request.from_json(request)))
         return encode({key: item for key, item in outcome.items() if key == "value" or item})
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from svmkit.model.encoding import decode
 from svmkit.model.outcome import BLANK, LIMIT, MISPLACED, PROBLEMS, Outcome, Runner
-from svmkit.model.plain import NotPlain, decode, encode, plain
-from svmkit.model.spec import MOST_SECONDS, Spec
+from svmkit.model.plain import NotPlain, plain
+from svmkit.model.request import CALL, Request
+from svmkit.model.spec import MOST_SECONDS, Spec, top
 from svmkit.submission.launcher import GARBLED, Launcher, NeedsLibraries, OutOfTime, Start, Stopped
 from svmkit.submission.loads import LOAD_SECONDS, Load, Loads
 from svmkit.submission.program import Program
@@ -28,9 +30,10 @@ class Session(Runner):
         self.looks: list[str] = []  # what a clock has decided
         self.taken: dict[str, Load] = {}
         self.rivals: dict[str, list[Load]] = defaultdict(list)  # as good, by the public checks
-        self._uses: dict[str, set[str]] = defaultdict(set)
+        self._history: list[Request] = []  # of this check's objects, should a worker be replaced
         self._hung: dict[Load, set[str]] = defaultdict(set)
         self._answers: dict[str, Outcome] = {}
+        self._has_history: object = None  # the worker that has seen all of it
         self._reference: Program | None = None
         self._share, self._last = 1.0, ""
         limits = sum(map(spec.seconds, spec.question_of))
@@ -54,7 +57,7 @@ class Session(Runner):
         for name in sorted(self.spec.answers, key=lambda name: bool(self._loads.others(name))):
             for load in self.other_loads(name):
                 self.take(name, load)
-            self._answers[name] = self.call(name, ())  # before a function can change it
+            self._answers[name] = self.call(Request(name))  # before a function can change it
 
     def other_loads(self, name: str) -> Iterator[Load]:
         for kind in self._loads.others(name) if self.program.file and not self._reference else ():
@@ -65,7 +68,8 @@ class Session(Runner):
                 yield load
 
     def take(self, name: str, load: Any) -> Any:
-        self.taken[name], before = load, self.taken[name]
+        before = self.taken[name]
+        self.taken |= dict.fromkeys(self.spec.classes.get(top(name), [name]), load)
         return before
 
     def also_as_good(self, name: str, load: Any) -> None:
@@ -76,13 +80,13 @@ class Session(Runner):
         other = object.__new__(Session)
         vars(other).update(vars(self), _reference=reference, _share=RETRY_SHARE, _answers={})
         other.spent, other._hung = defaultdict(float), defaultdict(set)
-        other.taken, other._uses = dict(self.taken), defaultdict(set)
+        other.taken, other.used = dict(self.taken), defaultdict(set)
         return other
 
     def uses(self, name: str) -> set[str]:
         """Calls that are made during a load, or by a worker that is then lost, are not seen."""
         is_unseen = name in self.taken and self.taken[name] is not self._loads.first
-        return self._uses[name] | set(self.program.mentions[name] if is_unseen else ())
+        return super().uses(name) | set(self.program.mentions[name] if is_unseen else ())
 
     def graded_statements(self) -> set[int]:
         """Those that the graded names may rest on, without the experiments that were stopped."""
@@ -95,7 +99,10 @@ class Session(Runner):
             and (number not in load.plan.skipped or statements[number].defines)
         }
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+    def call(self, request: Request) -> Outcome:
+        name = request.name
+        if request.serial == 0:
+            self._history = []
         if name in self._answers:
             return self._answers[name]
         if not self.program.file:
@@ -105,28 +112,38 @@ class Session(Runner):
             return Outcome(problem=LIMIT, message=load.failure)
         if name in self._hung[load]:
             return Outcome.not_run(name)
-        outcome = self._call(load, name, args)
+        outcome = self._call(load, request)
+        if self.spec.libraries or self.spec.classes:
+            self._history.append(request)
         if outcome.problem == LIMIT:
             self.launcher.close()
             outcome.uses = self.program.mentions[name]
-        self._uses[name].update(self.spec.question_of.keys() & outcome.uses)
-        is_blank = outcome.problem == BLANK or not outcome.problem and outcome.value is None
-        if is_blank and name in self.program.misplaced:
+        self.used[name].update(self.spec.question_of.keys() & outcome.uses)
+        gave_nothing = request.task == CALL and not outcome.problem and outcome.value is None
+        if (outcome.problem == BLANK or gave_nothing) and name in self.program.misplaced:
             return replace(outcome, problem=MISPLACED, message=self.program.misplaced[name])
         return outcome
 
-    def _call(self, load: Load, name: str, args: Sequence[Any]) -> Outcome:
-        launcher, limit = self.launcher, self._share * self.spec.seconds(name)
+    def _call(self, load: Load, request: Request) -> Outcome:
+        name, launcher = request.name, self.launcher
+        limit = self._share * self.spec.seconds(name)
         while True:
             before = launcher.spent
             try:
-                self._prepare(load, name, self._hung[load])
+                self._prepare(load, name, self._hung[load], may_replace=not request.has_objects)
                 if name != self._last:  # only a worker that it has itself lost is on its time
                     before, self._last = launcher.spent, name
                 left = min(limit - self.spent[load, name], self._ceiling - launcher.spent)
                 if left <= 0:
                     raise OutOfTime
-                return self._read(launcher.ask(["call", name, encode(args)], left), args)
+                if not request.serial:
+                    self._has_history = launcher.process
+                if request.has_objects and self._has_history is not launcher.process:
+                    for earlier in self._history:
+                        launcher.ask(["call", earlier.to_json()], limit)
+                    self._has_history = launcher.process
+                reply = launcher.ask(["call", request.to_json()], left)
+                return self._read(reply, request.arguments)
             except NeedsLibraries:
                 before, self._last = launcher.spent, ""
             except OutOfTime:
@@ -150,12 +167,12 @@ class Session(Runner):
         launcher.charge(-spent)
         return reply, spent
 
-    def _prepare(self, load: Load, name: str, hung: set[str]) -> None:
+    def _prepare(self, load: Load, name: str, hung: set[str], may_replace: bool = True) -> None:
         """See that there is a worker with this load, which no other function has soiled."""
         launcher = self.launcher
         owner = (load, id(self._reference), set(hung)) if self._reference or hung else load
         if launcher.process and launcher.owner == owner:
-            is_next = name != self._last and self._last in self.spec.functions
+            is_next = may_replace and name != self._last and self._last in self.spec.functions
             if not (is_next and launcher.was_clean) or launcher.process.is_clean():
                 return
         if launcher.spent >= self._ceiling:

@@ -7,7 +7,7 @@ import os
 import random
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from importlib.machinery import PathFinder
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.submission.libraries import LAYERS, is_library, layer_of
+from svmkit.submission.libraries import LAST_LAYER, LAYERS, PERMITTED, SUPPORT, layer_of
 from svmkit.submission.proxies import Idle
 from svmkit.submission.server import Server
 
@@ -24,9 +24,14 @@ CORES = 2  # that student code is told of, so that a pool has the same size ever
 _WRITING = os.O_WRONLY | os.O_RDWR
 
 
-def import_layer(number: int) -> None:
-    """Import one of libraries.LAYERS, before the process is confined."""
-    for name in LAYERS[number - 1].split():
+def import_layer(number: int, libraries: list[str], imports: list[str]) -> None:
+    """Import one of libraries.LAYERS, or after them the assignment's own, before confinement."""
+    if number == LAST_LAYER:
+        os.environ["JOBLIB_MULTIPROCESSING"] = "0"  # so that n_jobs=-1 asks for no process
+        for name in libraries:
+            importlib.import_module(name)
+    own = [name for name in imports if layer_of(name, libraries) == LAST_LAYER]
+    for name in own if number == LAST_LAYER else LAYERS[number - 1].split():
         try:
             importlib.import_module(name)
         except ImportError:  # this Python was built without it, or a student has not installed it
@@ -35,8 +40,6 @@ def import_layer(number: int) -> None:
             _threads_for_processes()
         if name == "tqdm":
             _bars_without_a_screen()
-        if name == "matplotlib.pyplot":
-            _UNDRAWN.enter_context(nothing_drawn())
         if name == "pandas" and "tqdm" in sys.modules:
             sys.modules["tqdm"].tqdm.pandas()
 
@@ -63,46 +66,25 @@ def _bars_without_a_screen() -> None:
         vars(module).update(names, **ranges, tqdm=Bar, trange=bar_range)
 
 
-_UNDRAWN = contextlib.ExitStack()
-
-
-@contextlib.contextmanager
-def nothing_drawn() -> Iterator[None]:
-    """Nobody will see the figures that a graded function makes, so none is shown or saved."""
-    plt = sys.modules.get("matplotlib.pyplot")
-    if plt is None:
-        yield
-        return
-    theirs = set(plt.get_fignums())
-
-    def close(*args: Any, **kwargs: Any) -> None:
-        for number in set(plt.get_fignums()) - theirs:
-            plt.close(number)
-
-    idle = [(plt, name) for name in ("pause", "savefig", "tight_layout", "draw")]
-    idle += [(plt.Figure, name) for name in ("savefig", "tight_layout", "show")]
-    real = [(owner, name, getattr(owner, name)) for owner, name in [*idle, (plt, "show")]]
-    for owner, name in idle:
-        setattr(owner, name, lambda *args, **kwargs: None)
-    vars(plt)["show"] = close
-    try:
-        yield
-    finally:
-        close()
-        for owner, name, function in real:
-            setattr(owner, name, function)
-
-
 def serve(
-    receive: Callable[[], Any], send: Callable[[Any], None], layers: int, kind: type[Server]
+    receive: Callable[[], Any],
+    send: Callable[[Any], None],
+    layers: int,
+    kind: type[Server],
+    packages: set[str],
 ) -> None:
-    """Be a worker, in the current folder, which is the only one that it may write to."""
+    """Be a worker, in the current folder, which is the only one that it may write to.
+
+    `packages` are the assignment's own libraries, with those that they need.
+    """
 
     def ask_for_libraries(needed: int) -> None:
         send({"layers": needed})
         os._exit(0)
 
-    sys.meta_path[sys.meta_path.index(PathFinder)] = _finder(layers, ask_for_libraries)
+    libraries: list[str] = []
+    finder = _finder(layers, libraries, PERMITTED | SUPPORT | packages, ask_for_libraries)
+    sys.meta_path[sys.meta_path.index(PathFinder)] = finder
     random.seed(0)
     np.random.seed(0)
     sys.setrecursionlimit(3_000)  # as in a notebook
@@ -117,20 +99,24 @@ def serve(
         request = receive()
         if request[0] == "load":
             program, spec = request[1]["program"], request[1]["spec"]
+            libraries[:] = spec["libraries"]
             folder.furnish([*program["folders"], *spec["folders"]], program["scripts"])
         server.answer(request)
         folder.go_back()
 
 
-def _finder(layers: int, ask_for_libraries: Callable[[int], None]) -> Any:
+def _finder(
+    layers: int, libraries: list[str], packages: set[str], ask_for_libraries: Callable[[int], None]
+) -> Any:
     class PermittedOnly(PathFinder):
         """Other packages cannot be read. They must seem absent, for libraries that try them."""
 
         @classmethod
         def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
-            if layer_of(name) > layers:
-                ask_for_libraries(layer_of(name))
-            is_ours = is_library(name) or name[0] == "_" or name.startswith("svmkit.")
+            if layer_of(name, libraries) > layers:
+                ask_for_libraries(layer_of(name, libraries))
+            package = name.partition(".")[0]
+            is_ours = package in packages or package in sys.stdlib_module_names or name[0] == "_"
             return super().find_spec(name, path, target) if is_ours else None
 
     return PermittedOnly

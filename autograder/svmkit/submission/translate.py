@@ -156,6 +156,11 @@ def _describe(translated: Translated, node: ast.stmt, context: Context) -> None:
         statement.imports = f"{'.' * node.level}{node.module or ''}:{node.names[0].name}"
     if not isinstance(node, FUNCTIONS) or node.name in context.functions:
         statement.is_stub = is_stub(node, context.given)
+    if isinstance(node, ast.ClassDef):
+        graded = {name for name in context.functions if name.startswith(f"{node.name}.")}
+        methods = {f"{node.name}.{m.name}": m for m in node.body if isinstance(m, FUNCTIONS)}
+        names.unwritten = {n for n in graded if n in methods and is_stub(methods[n], context.given)}
+        statement.is_stub = bool(graded) and names.unwritten == graded
     if context.draws and isinstance(node, FUNCTIONS) and not _gives_a_value(node):
         node.body = [ast.copy_location(ast.Pass(), node.body[0])]
 

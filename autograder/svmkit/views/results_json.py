@@ -3,7 +3,7 @@
 from typing import Any
 
 from svmkit.model.result import CheckResult, QuestionResult, Result
-from svmkit.views.text import details, summary
+from svmkit.views.text import details, summary, written_status
 
 NOT_YOUR_FAULT = (
     "The grader failed, and your work has not been graded. This is not your fault, and it is not "
@@ -18,6 +18,10 @@ def results_json(result: Result, show_hidden: str) -> dict[str, Any]:
         checks = [(check, "visible") for check in question.public]
         checks += [(check, show_hidden) for check in question.hidden]
         tests += [_test(question, n, *pair) for n, pair in enumerate(checks, 1)]
+    for answer in result.written:  # its points are given in Gradescope's outline
+        text = f"{written_status(answer)}\n\n{answer.text}".strip()
+        found = CheckResult("written", "An answer is there.", bool(answer.text), text)
+        tests.append(_test(QuestionResult(answer.number, answer.title), 1, found, "visible"))
     return {
         "score": result.score,
         "output": summary(result),

@@ -3,7 +3,8 @@
 import textwrap
 import unicodedata
 
-from svmkit.model.result import CheckResult, Line, QuestionResult, Result
+from svmkit.model.result import CheckResult, Line, QuestionResult, Result, Written
+from svmkit.model.show import count
 
 
 def summary(result: Result) -> str:
@@ -12,9 +13,17 @@ def summary(result: Result) -> str:
     lines = [f"{result.assignment} (version {result.version}): {graded}", *result.notes]
     if blank := [str(q.number) for q in result.questions if result.file and not q.started]:
         lines.append(f"Not started: question{'s' * (len(blank) > 1)} {', '.join(blank)}.")
+    lines += [written_status(answer) for answer in result.written]
     public = [check for question in result.questions for check in question.public]
     lines.append(f"Public checks passed: {sum(c.passed for c in public)} of {len(public)}.")
     return "\n".join(lines)
+
+
+def written_status(answer: Written) -> str:
+    found = (
+        f"{count(len(answer.text.split()), 'word')} found" if answer.text else "no answer was found"
+    )
+    return f"Question {answer.number} ({answer.points:g} points) is marked by the staff: {found}."
 
 
 def details(check: CheckResult) -> str:
@@ -77,5 +86,6 @@ def result_text(result: Result) -> str:
     if result.file:
         blocks.append("\n".join(question_text(question) for question in result.questions))
     if result.points:
-        blocks.append(f"Score: {result.score:g} of {result.points:g}")
+        rest = ", without the written answers" * bool(result.written)
+        blocks.append(f"Score: {result.score:g} of {result.points:g}{rest}")
     return "\n\n".join(blocks)

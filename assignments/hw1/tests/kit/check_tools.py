@@ -3,8 +3,9 @@
 from collections import Counter
 
 import numpy as np
+import pictures
 
-from svmkit.checks import Failure, close, expect, fail, numbers, parts, show, stand_in
+from svmkit.checks import Failure, close, expect, fail, figure, numbers, parts, show, stand_in
 
 
 @stand_in
@@ -90,7 +91,8 @@ def folds(student, n, k, seed):
     got, everything = pairs(student, n, k, seed), list(range(n))
     lists = [[row for _, val in got for row in val], *(rest + val for rest, val in got)]
     if len(got) != k or any(sorted(rows) != everything for rows in lists):
-        explain_folds(got, n, k)
+        with figure(pictures.of_folds(got, n)):
+            explain_folds(got, n, k)
     return tuple(frozenset(val) for _, val in got)
 
 

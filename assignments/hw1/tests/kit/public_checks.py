@@ -3,6 +3,7 @@
 import contextlib
 
 import numpy as np
+import pictures
 from check_tools import (
     expect_allowed,
     expect_between,
@@ -17,7 +18,7 @@ from check_tools import (
 )
 from inputs import column, floats, given, labels
 
-from svmkit.checks import Failure, check, expect, raises
+from svmkit.checks import Failure, check, expect, figure, raises
 
 # (w, b, X, y)
 HANDOUT = floats(1, -1), 0.5, floats([2.5, 1], [0, 1], [1.5, 1]), labels("+--")
@@ -90,6 +91,13 @@ def expect_run(student, X, signs, C, steps, w, b):
     expect(student.train_svm(floats(*X), labels(signs), C, steps), (w, b), ("w", "b"), 1e-6)
 
 
+def descent(student, X, signs, C, steps, path):
+    def run(count):
+        return student.train_svm(floats(*X), labels(signs), C, steps[:count])
+
+    return pictures.of_descent(run, [(0, 0), *path])
+
+
 @check(question=4)
 def one_step(student):
     """One step has the right direction and length."""
@@ -100,9 +108,12 @@ def one_step(student):
 def several_steps(student):
     """Several steps follow the stated method."""
     X = [[-2, -2], [3, 1], [-2, 0]]
-    expect_run(student, X, "-++", 3.0, [0.2, 0.3], [0.34395371, 0.34395371], 0.11571934)
+    with figure(descent(student, X, "-++", 3.0, [0.2, 0.3], [(0.138, 0.046), (0.344, 0.116)])):
+        expect_run(student, X, "-++", 3.0, [0.2, 0.3], [0.34395371, 0.34395371], 0.11571934)
     X, steps = [[-2, -1], [2, 1], [-1, -1], [0, 1], [-4, -4]], floats(0.1, 0.1, 0.5, 0.2)
-    expect_run(student, X, "-++--", 2.0, steps, [0.562856, -0.07740993], -0.02469336)
+    path = [(0.086, -0.012), (0.172, -0.025), (0.672, -0.025), (0.563, -0.025)]
+    with figure(descent(student, X, "-++--", 2.0, steps, path)):
+        expect_run(student, X, "-++--", 2.0, steps, [0.562856, -0.07740993], -0.02469336)
 
 
 @check(question=4)
@@ -142,8 +153,9 @@ def default_steps(student):
 def optimum(student):
     """After a hundred shrinking steps, it is near the optimum."""
     X, steps = floats([2, 0], [3, 1], [0, 0], [-1, -1]), np.geomspace(1, 0.01, 100).round(3)
-    got = student.train_svm(X, floats(1, 1, -1, -1), 2.0, steps)
-    expect(got, ([1, 0], -1), ("w", "b"), tolerance=0.05)
+    got = student.train_svm(X, y := floats(1, 1, -1, -1), 2.0, steps)
+    with figure(pictures.of_boundary(X, y, got, ([1, 0], -1))):
+        expect(got, ([1, 0], -1), ("w", "b"), tolerance=0.05)
 
 
 @check(question=5)

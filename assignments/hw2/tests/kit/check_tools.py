@@ -15,19 +15,18 @@ SIGMAS = np.sqrt(2 * RARE)
 
 def expect_rows(got, wanted, strict=False):
     """Fail unless `got` holds these row numbers, in any order. `strict` minds their form too."""
-    if np.ndim(got) == 2 and 1 in np.shape(got):
-        if strict:
-            fail(f"expected one dimension, got {show(got)}", mistake="rows_in_two_dimensions")
-        got = np.ravel(got)
-    if strict and isinstance(got, np.ndarray) and got.dtype == float and got.ndim == 1:
-        fail(f"expected integers, got {show(got)} as floats", mistake="rows_as_floats")
+    is_wrapped = np.ndim(got) == 2 and 1 in np.shape(got)
     if isinstance(got, int) and [got] == list(wanted):
         fail(f"expected {show(wanted)}, got {got}", mistake="one_row_squeezed")
     if np.size(got) and np.asarray(got).dtype == bool:
         fail(f"expected the row numbers {show(wanted)}, got {show(got)}")
-    rows = numbers(got, None, "the row numbers")
+    rows = numbers(np.ravel(got) if is_wrapped else got, None, "the row numbers")
     if sorted(rows) != sorted(wanted):
         fail(f"expected the rows {show(wanted)}, got {show(got)}")
+    if strict and is_wrapped:
+        fail(f"expected one dimension, got {show(got)}", mistake="rows_in_two_dimensions")
+    if strict and isinstance(got, np.ndarray) and got.dtype == float:
+        fail(f"expected integers, got {show(got)} as floats", mistake="rows_as_floats")
 
 
 def draw(student, model, n, seed):
@@ -36,7 +35,8 @@ def draw(student, model, n, seed):
     if np.ndim(X) == 1 and np.ndim(y) == 2:
         fail("expected (X, y), got (y, X)", mistake="labels_before_points")
     if np.ndim(X) == 2 and len(X) == len(y) != n:
-        fail(f"expected {n} points, got {len(X)}", mistake="wrong_number_of_points")
+        mistake = "wrong_number_of_points" if len(X) == 2 * n else ""
+        fail(f"expected {n} points, got {len(X)}", mistake=mistake)
     X, y = numbers(X, (n, model[1].shape[1]), "X"), numbers(y, (n,), "y")
     if not np.isfinite(X).all():
         fail(f"expected finite numbers in X, got {show(X)}")
@@ -54,7 +54,7 @@ def classes(X, y):
     groups = [(0, "-1", X[y <= 0]), (1, "+1", X[y > 0])]
     for _, name, points in groups:
         if len(points) < 50:
-            mistake = "" if len(points) else "one_class_for_all"
+            mistake = "one_class_for_all" if np.ptp(y) == 0 else ""
             fail(f"Only {len(points)} of {len(y)} points have the label {name}.", mistake=mistake)
     return groups
 
@@ -101,11 +101,11 @@ def expect_fresh_noise(model, X, y):
     for _, name, points in classes(X, y):
         if (distinct := len(np.unique(points, axis=0))) < len(points):
             message = f"Class {name} has {len(points)} points, but only {distinct} different."
-            fail(message, mistake="same_noise_for_every_point")
+            fail(message, mistake="same_noise_for_every_point" if distinct == 1 else "")
         correlation = np.abs(np.triu(np.corrcoef(points.T), 1)).max()
         if correlation > SIGMAS / np.sqrt(len(points) - 2):
             message = f"In class {name}, two features have a correlation of ±{correlation:.2f}."
-            fail(message, mistake="same_noise_for_every_feature")
+            fail(message, mistake="same_noise_for_every_feature" if correlation > 0.999 else "")
 
 
 def expect_bells(model, X, y):

@@ -3,6 +3,7 @@
 import contextlib
 
 import numpy as np
+import pictures
 from check_tools import (
     SOLVER,
     draw,
@@ -15,7 +16,7 @@ from check_tools import (
 )
 from inputs import column, floats, labels
 
-from svmkit.checks import Failure, check, close, expect, fail, numbers, parts, raises, show
+from svmkit.checks import Failure, check, close, expect, fail, figure, numbers, parts, raises, show
 
 # (w, b, X, y)
 HANDOUT = floats(3, 4), -5.0, floats([3, 1.5], [1, 1], [-1, 0.75]), labels("+--")
@@ -58,13 +59,19 @@ def street_in_the_handout(student):
     expect_solution(student.hard_margin_svm(column(1, 3, 6), labels("-++")), [1], -2)
 
 
+def expect_street(student, X, y, w, b):
+    got = student.hard_margin_svm(X, y)
+    with figure(pictures.of_boundary(X, y, got, (w, b))):
+        expect_solution(got, w, b)
+
+
 @check(question=3)
 def streets_of_other_shapes(student):
     """It is right in two dimensions, and with more features than points."""
     X = floats([1, 3], [2, 4], [0, 5], [3, 1], [4, 0]) + [4, 1]
-    expect_solution(student.hard_margin_svm(X, labels("+++--")), [-0.5, 0.5], 1.5)
+    expect_street(student, X, labels("+++--"), [-0.5, 0.5], 1.5)
     X = floats([2, 0], [0, -1], [-2, -2], [3, 2])
-    expect_solution(student.hard_margin_svm(X, labels("+--+") * 1.0), [0.8, 0.4], -0.6)
+    expect_street(student, X, labels("+--+") * 1.0, [0.8, 0.4], -0.6)
     X = floats([1, 2, 0], [2, 2, 1])
     expect_solution(student.hard_margin_svm(X, labels("+-")), [-1, 0, -1], 2)
 
@@ -241,26 +248,40 @@ def minimum_in_the_handout(student):
 
 # Solvers differ in their last digits, so these mistakes are known by where (w, b) roughly ends.
 WRONG_MINIMA = {
-    "never_leaves_the_start": [0, 0, 0],
-    "trained_without_C": [-0.915, -0.108, 2.686],
     "trained_with_C_inverted": [-0.374, -0.067, 1.143],
-    "bias_never_trained": [-0.489, 0.428, 0],
     "bias_trained_as_a_weight": [-0.79, 0.25, 1.337],
     "unpacked_in_another_order": [5.009, -1.715, -0.171],
 }
 
 
-@check(question=9, diagnose=False)
-def minimum_in_a_valley(student):
-    """It finds the minimum for two features and another C, at the end of a long valley."""
-    got = student.train_logistic(*SIX, 4.0)
+def trained_on_six(student, C):
+    """The student's (w, b), as one vector."""
+    got = student.train_logistic(*SIX, C)
     if isinstance(got, np.ndarray) and got.shape == (3,):
         fail(f"expected (w, b), got {show(got)}", mistake="still_packed")
     w, b = parts(got, "w", "b")
-    z = np.append(numbers(w, (2,), "w"), numbers(b, (), "b"))
+    return np.append(numbers(w, (2,), "w"), numbers(b, (), "b"))
+
+
+def mistake_behind(student, z):
+    if close(z, [0, 0, 0], SOLVER):
+        return "never_leaves_the_start"
+    if z[-1] == 0:
+        return "bias_never_trained"
+    if close(z, trained_on_six(student, 0.5)):
+        return "trained_without_C"
     known = (name for name, wrong in WRONG_MINIMA.items() if close(z, wrong, SOLVER))
-    mistake = next(known, "not_at_the_minimum")
-    expect(got, ([-1.715, -0.171], 5.009), ("w", "b"), SOLVER, mistake=mistake)
+    return next(known, "not_at_the_minimum")
+
+
+@check(question=9, diagnose=False)
+def minimum_in_a_valley(student):
+    """It finds the minimum for two features and another C, at the end of a long valley."""
+    z, wanted = trained_on_six(student, 4.0), floats(-1.715, -0.171, 5.009)
+    if not close(z, wanted, SOLVER):
+        mistake = mistake_behind(student, z)
+        got = student.train_logistic(*SIX, 4.0)  # again, since the last call is the one shown
+        expect(got, (wanted[:2], wanted[2]), ("w", "b"), SOLVER, mistake=mistake)
 
 
 def expect_easy_minimum(student):
@@ -270,9 +291,9 @@ def expect_easy_minimum(student):
 
 @check(question=9, diagnose=False)
 def minimum_of_five_features(student):
-    """It searches for long enough when there are five features."""
+    """It finds the minimum for five features, which takes a longer search."""
     mistake = ""
-    with contextlib.suppress(Failure):  # stopping too soon is to blame only if easy data works
+    with contextlib.suppress(Failure):  # if easy data fails too, the check above says why
         expect_easy_minimum(student)
         mistake = "not_at_the_minimum"
     X = floats(

@@ -1,6 +1,7 @@
 """What the public and the hidden checks of hw3 share."""
 
 import contextlib
+import re
 
 import numpy as np
 
@@ -11,19 +12,22 @@ CONSTRAINT_SLACK, OBJECTIVE_GAP, LINE_TOLERANCE = 1e-4, 1e-3, 0.01  # as the han
 
 @contextlib.contextmanager
 def naming(mistake, saying):
-    """Name `mistake` if the student's call in this block raises an error that says this."""
+    """Name `mistake` if the student's call in this block raises an error that matches `saying`."""
     try:
         yield
     except Failure as failure:
-        if failure.error and saying in failure.message.splitlines()[-1]:
+        if failure.error and re.search(saying, failure.message.splitlines()[-1]):
             failure.mistake = mistake
         raise
 
 
 def features(student, X):
     got = student.quadratic_features(X)
+    if got is None:
+        fail("expected a 2-D array, got None", "A function that ends without `return` gives None.")
     if np.ndim(got) != 2 or len(got) != len(X):
-        is_transposed = np.shape(got)[1:] == (len(X),)
+        n, d = X.shape
+        is_transposed = np.shape(got)[1:] == (n,) and n != d
         fail(
             f"expected a 2-D array with a row for each row of X, got shape {np.shape(got)}",
             mistake="features_transposed" if is_transposed else "",
@@ -44,16 +48,20 @@ def expect_one_map(student, X, Z, wanted):
     expect(np.inner(first, second), wanted, f"the products with the features of {show(X)}")
 
 
-def expect_optimal(student, K, y, C, best):
-    """The student's alpha is allowed, and as good as `best`."""
+def dual_value(alpha, K, y):
+    return np.sum(alpha) - (alpha * y) @ K @ (alpha * y) / 2
+
+
+def expect_optimal(student, K, y, C, best, gap=OBJECTIVE_GAP):
+    """The student's alpha is allowed, and its D falls short of `best`'s by at most this share."""
     alpha = numbers(student.solve_dual(K, y, C), y.shape, "alpha")
     got = f"got alpha = {show(alpha.round(5))}"
     if not np.all((alpha >= -CONSTRAINT_SLACK) & (alpha <= C + CONSTRAINT_SLACK)):
         fail(f"expected every alpha from 0 to C, {got}")
     if abs(alpha @ y) > CONSTRAINT_SLACK:
         fail(f"expected the sum of alpha_i * y_i to be 0, not {alpha @ y:.5g}; {got}")
-    value, highest = (np.sum(a) - (a * y) @ K @ (a * y) / 2 for a in (alpha, best))
-    if value < highest * (1 - OBJECTIVE_GAP):
+    value, highest = dual_value(alpha, K, y), dual_value(best, K, y)
+    if value < highest * (1 - gap):
         wanted = f"D = {highest:.6g}, as at alpha = {show(np.round(best, 5))}"
         fail(f"expected {wanted}; {got}, where D = {value:.6g}")
 
@@ -102,10 +110,10 @@ def expect_combinations(student, grid, wanted, ordered=True):
 
 def expect_integers_kept(student, grid, name):
     for params in listed(student, grid):
-        if isinstance(params[name], float):
-            fail(
-                f"expected an integer for {name}, got {params[name]!r}", mistake="values_converted"
-            )
+        was_a_float = any(type(value) is float and value == params[name] for value in grid[name])
+        if isinstance(params[name], float) and not was_a_float:
+            mistake = "values_converted" if params[name] in grid[name] else ""
+            fail(f"expected an integer for {name}, got {params[name]!r}", mistake=mistake)
 
 
 @stand_in
@@ -120,13 +128,13 @@ def look_up(model, X, y, table=None):
     return table[model["C"]][model["gamma"]]
 
 
-def search(student, *args):
+def search(student, fit, *args):
     """The student's (best_params, scores)."""
     with (
-        naming("params_not_passed_by_name", saying="takes 2 positional arguments"),
-        naming("model_used_directly", saying="'dict' object has no attribute"),
+        naming("params_not_passed_by_name", saying=rf"\b{fit.name}\(\) takes 2 positional"),
+        naming("model_used_directly", saying="'dict' object has no attribute '(score|predict)'"),
     ):
-        return parts(student.grid_search(*args), "best_params", "scores")
+        return parts(student.grid_search(fit, *args), "best_params", "scores")
 
 
 def expect_params(got, wanted):

@@ -17,7 +17,7 @@ from check_tools import (
 )
 from inputs import column, floats, given, labels
 
-from svmkit.checks import check, expect, stand_in
+from svmkit.checks import Failure, check, expect, fail, stand_in
 
 TWO, THREE = floats([1, 2], [2, 0]), floats([3, 1], [0, 1], [-1, -1])
 OTHER_TWO = floats([0.5, -1], [-2, 1.5])
@@ -132,6 +132,25 @@ def dual_of_more_points(student):
         expect_optimal(student, *case)
 
 
+def is_refused(student, K, y, C):
+    try:
+        student.solve_dual(K, y, C)
+    except Failure as failure:
+        return "P is not positive semidefinite" in failure.message
+    return False
+
+
+@check(question=4)
+def dual_of_diagonal_matrices(student):
+    """alpha is right for two points at right angles, and when one point is the origin."""
+    apart, origin = (np.eye(2), labels("-+"), 4.0), (on_a_line(0, 2), labels("-+"), 4.0)
+    # Misplaced labels leave P positive semidefinite for one of the two. A wrong sign does not.
+    if is_refused(student, *origin) and is_refused(student, *apart):
+        fail("solve_qp says that P is not positive semidefinite.", mistake="quadratic_term_negated")
+    expect_optimal(student, *apart, floats(1, 1))
+    expect_optimal(student, *origin, floats(0.5, 0.5))
+
+
 @check(question=4, diagnose=False)
 def dual_with_a_repeated_point(student):
     """With a repeated point, which makes K singular, alpha is one of the best."""
@@ -240,6 +259,7 @@ def combinations_of_other_grids(student):
 def values_stay_as_they_are(student):
     """Integers stay integers, and a value may be text or None."""
     expect_integers_kept(student, {"degree": [2, 3], "c": [0.5]}, "degree")
+    expect_integers_kept(student, {"c": [1, 0.5]}, "c")
     wanted = dicts("depth rule", (2, "gini"), (None, "gini"))
     expect_combinations(student, {"depth": [2, None], "rule": ["gini"]}, wanted)
 

@@ -1,16 +1,14 @@
 """What verifying an assignment finds."""
 
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 
-@dataclass
-class Row:
+class Row(NamedTuple):
     """How one mistake fared against its own question's checks."""
 
     name: str
-    question: int
-    failed: list[bool]  # public checks, then hidden ones
-    score: float
+    failed: list[str]  # by Check.id
     is_named: bool
 
 
@@ -19,8 +17,14 @@ class Findings:
     unfair: list[str] = field(default_factory=list)  # these stop a build
     weak: list[str] = field(default_factory=list)  # these fail `verify`, and a build warns
     rows: list[Row] = field(default_factory=list)
+    parroted: list[list[str]] = field(default_factory=list)  # hidden checks, for each way to guess
+    mutants: int = 0
+    survivors: list[str] = field(default_factory=list)  # mutants that keep full marks
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Findings":
+        return cls(**{**data, "rows": [Row(*row) for row in data["rows"]]})
 
     def add(self, other: "Findings") -> None:
-        self.unfair += other.unfair
-        self.weak += other.weak
-        self.rows += other.rows
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)

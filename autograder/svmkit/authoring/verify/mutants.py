@@ -10,7 +10,7 @@ from svmkit.checks.lines.workbench import Workbench
 from svmkit.checks.stored import remembering
 from svmkit.grading.judge import hidden_checks
 from svmkit.grading.key import AnswerKey
-from svmkit.model.spec import Question
+from svmkit.model.spec import Question, top
 from svmkit.submission.call import quiet
 from svmkit.submission.loaded import Loaded
 from svmkit.submission.plan import Plan
@@ -19,10 +19,11 @@ from svmkit.submission.plan import Plan
 def test_mutants(key: AnswerKey, question: Question, idle: list[Check]) -> tuple[int, list[str]]:
     """The number of mutants, and those that keep full marks.
 
-    Each of the `idle` checks that some mutant fails is taken out of that list.
+    Or, given `idle` checks: each that some mutant fails is taken out of that list.
     """
     bench = Workbench(Loaded(key.reference, key.spec, Plan(is_fixed=True)))
-    hidden, steps = hidden_checks(key, question.number), {}
+    hidden, is_for_idle = hidden_checks(key, question.number), bool(idle)
+    steps: dict[Check, int] = {}
     count, survivors = 0, []
 
     def passes(check: Check) -> bool:
@@ -39,7 +40,9 @@ def test_mutants(key: AnswerKey, question: Question, idle: list[Check]) -> tuple
         for description in _mutants(key, question, bench):
             count += 1
             idle[:] = [check for check in idle if passes(check)]
-            if all(map(passes, hidden)):
+            if is_for_idle and not idle:
+                break
+            if not is_for_idle and all(map(passes, hidden)):
                 survivors.append(description)
     return count, list(dict.fromkeys(survivors))
 
@@ -49,12 +52,13 @@ def _mutants(key: AnswerKey, question: Question, bench: Workbench) -> Iterator[s
     others = set(key.spec.functions)
     for name in question.functions:
         own = set(key.reference.files[key.reference.file]) & {*key.reference.influences[name]}
-        earlier = key.reference.influencing(key.spec.earlier(name, others))
+        earlier = key.reference.influencing(
+            n for n in key.spec.earlier(name, others) if top(n) != top(name)
+        )
+        theirs = {other.rpartition(".")[2] for other in others - {name}}
         for unit in bench.units(sorted(own - earlier)):
             before = ast.unparse(unit.tree).split("\n")
-            for function in (
-                f for f in unit.functions if getattr(f, "name", "") not in others - {name}
-            ):
+            for function in (f for f in unit.functions if getattr(f, "name", "") not in theirs):
                 for edit in edits(list(sites(function)), Variables(function, {}, []), SLIPS):
                     with unit.edited(edit) as is_installed:
                         if is_installed and (change := _change(before, unit.tree)):

@@ -1,66 +1,44 @@
-"""All the tests of one assignment's tests, and their table."""
+"""All the tests of one assignment's tests. A question is tested again only after an edit."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from svmkit.authoring.notebook import student_script
-from svmkit.authoring.samples import solution
-from svmkit.authoring.verify.entries import entry_tester, seed_tester, too_slow
+from svmkit.authoring.verify.entries import entries_for, test_entry, test_time
 from svmkit.authoring.verify.findings import Findings
-from svmkit.authoring.verify.shortcuts import test_shortcuts
+from svmkit.authoring.verify.mutants import test_mutants
+from svmkit.authoring.verify.shortcuts import earned_by_repeating, test_shortcuts
 from svmkit.checks.check import BrokenCheck
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.parallel import spread
-from svmkit.grading.prepare import cache_name
-from svmkit.model.errors import CourseError
-from svmkit.model.spec import MOST_SECONDS
-from svmkit.model.storage import cache_folder
+from svmkit.grading.prepare import open_key
+from svmkit.model.spec import MOST_SECONDS, Question
+from svmkit.model.storage import recalled, remember
+
+ENTRIES, MUTANTS = "verified", "mutants"
+CHUNK = 8  # entries in one task
+FEW = 8  # tasks that are done before other processes could have started
 
 
-def verify(key: AnswerKey) -> Findings:
-    found, entries = Findings(), key.assignment.live_entries
-    try:
-        found.add(test_shortcuts(key, key.load(student_script(key))))
-    except BrokenCheck as error:
-        raise CourseError(key.assignment.files.blame(error)) from None
-    results = {
-        e.name: r
-        for e, r in spread(functools.partial(entry_tester, key.assignment.folder), entries)
-    }
-    for entry in entries:
-        found.add(results[entry.name])
-    for entry in key.assignment.entries:
-        if entry.function not in key.spec.functions:
-            file = "mistakes.py" if entry.mistake else "alternatives.py"
-            found.weak.append(
-                f"{file}: {entry.name} is for {entry.function!r}, which is not graded"
-            )
-    found.weak += _idle_checks(key, found)
-    found.add(_time_limits(key))
-    if not (found.unfair or found.weak):
-        _record(key).touch()
-    return found
+class Task(NamedTuple):
+    kind: str
+    number: int  # the question's
+    start: int | None = None  # among its entries
 
 
-def verified(key: AnswerKey) -> Findings:
-    """As `verify`, but at once for a version in which it has already found nothing."""
-    return Findings() if _record(key).exists() else verify(key)
-
-
-def _record(key: AnswerKey) -> Path:
-    return cache_folder() / f"{cache_name(key.assignment)}.verified"
-
-
-def verify_seeds(key: AnswerKey, count: int) -> Iterator[Findings]:
-    for _, found in spread(functools.partial(seed_tester, key.assignment.folder), range(count)):
-        yield found
-
-
-def _time_limits(key: AnswerKey) -> Findings:
-    spec, found = key.spec, Findings()
-    loops = solution(key, loops=True)
-    found.weak += too_slow(key, loops, "a solution made of the first alternatives")
+def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
+    found, spec = Findings(), key.spec
+    kinds = [ENTRIES, MUTANTS] if with_mutants else [ENTRIES]
+    for part in _parts(key, [Task(kind, q.number) for kind in kinds for q in spec.graded]):
+        found.add(part)
+    found.weak += earned_by_repeating(key, found.parroted)
+    for entry in (e for e in key.assignment.entries if e.function not in spec.functions):
+        found.weak.append(
+            f"{entry.file}: {entry.name} is for {entry.function!r}, which is not graded"
+        )
     total = sum(spec.seconds(name) for question in spec.graded for name in question.names)
     if total > MOST_SECONDS:
         found.weak.append(
@@ -70,41 +48,80 @@ def _time_limits(key: AnswerKey) -> Findings:
     return found
 
 
-def _columns(key: AnswerKey, number: int) -> list[tuple[str, str]]:
-    public = [("public", check.name) for check in key.assignment.public if check.question == number]
-    return public + [
-        ("hidden", check.name) for check in key.assignment.hidden if check.question == number
+def _parts(key: AnswerKey, wanted: list[Task]) -> list[Findings]:
+    parts = {task: _recalled(key, task) for task in wanted}
+    tasks = [task for task in wanted if parts[task] is None]
+    for task in [task for task in tasks if task.kind == ENTRIES]:
+        count = len(entries_for(key, _question(key, task)))
+        tasks += [task._replace(start=start) for start in range(0, count, CHUNK)]
+    done = dict(_run(key, tasks))
+    for task in (task for task in wanted if parts[task] is None):
+        parts[task] = found = Findings()
+        for own in (other for other in tasks if other[:2] == task[:2]):
+            found.add(done[own])
+        if task.kind == ENTRIES:
+            found.weak += _idle_checks(key, _question(key, task), found)
+        if not (found.unfair or found.weak):
+            remember(_name(key, task), [key.assignment.waived(task.number), asdict(found)])
+    return [part for part in parts.values() if part]
+
+
+def _name(key: AnswerKey, task: Task) -> str:
+    return f"{task.kind}-{key.fingerprints[str(task.number)]}"
+
+
+def _recalled(key: AnswerKey, task: Task) -> Findings | None:
+    """Where nothing was found, nothing would be with more checks waived."""
+    waived, data = recalled(_name(key, task)) or ([], {})
+    holds = bool(data) and set(waived) <= set(key.assignment.waived(task.number))
+    return Findings.from_json(data) if holds else None
+
+
+def _question(key: AnswerKey, task: Task) -> Question:
+    return next(question for question in key.spec.graded if question.number == task.number)
+
+
+def _run(key: AnswerKey, tasks: list[Task]) -> Iterable[tuple[Task, Any]]:
+    blank = student_script(key) if tasks else ""
+    if len(tasks) <= FEW:
+        return [(task, _do(key, blank, task)) for task in tasks]
+    return spread(functools.partial(_worker, key.assignment.folder, blank), tasks)
+
+
+def _worker(folder: Path, blank: str) -> Callable[[Task], Findings]:
+    return functools.partial(_do, open_key(folder), blank)
+
+
+def _do(key: AnswerKey, blank: str, task: Task) -> Findings:
+    found, question = Findings(), _question(key, task)
+    try:
+        if task.kind == MUTANTS:
+            found.mutants, found.survivors = test_mutants(key, question, [])
+        elif task.start is None:
+            found.add(test_shortcuts(key, question, blank))
+            found.add(test_time(key, question) if question.functions else Findings())
+        else:
+            for entry in entries_for(key, question)[task.start : task.start + CHUNK]:
+                found.add(test_entry(key, question, entry))
+    except BrokenCheck as error:
+        found.unfair.append(key.assignment.files.blame(error))
+    return found
+
+
+def _idle_checks(key: AnswerKey, question: Question, found: Findings) -> list[str]:
+    """The checks that no mistake fails, and no mutant. Without mistakes there is no telling."""
+    assignment, failed = key.assignment, {check for row in found.rows for check in row.failed}
+    idle = [
+        check
+        for check in assignment.public + assignment.hidden
+        if check.question == question.number
+        and check.id not in failed
+        and check.name not in assignment.settings.waive
     ]
-
-
-def _idle_checks(key: AnswerKey, found: Findings) -> list[str]:
+    if question.answers or found.unfair or not found.rows or not idle:
+        return []
+    test_mutants(key, question, idle)
     return [
-        f"{kind}_checks.py: no entry of mistakes.py fails {name}"
-        for question in key.spec.graded
-        if not question.answers
-        for at, (kind, name) in enumerate(_columns(key, question.number))
-        if not any(row.failed[at] for row in found.rows if row.question == question.number)
-        and name not in key.assignment.settings.waive
+        f"{Path(c.function.__code__.co_filename).name}: no mistake or mutant fails {c.name}"
+        for c in idle
     ]
-
-
-def table(key: AnswerKey, found: Findings) -> str:
-    """Mistakes against checks, question by question. An x is a check that the mistake fails."""
-    lines = []
-    for question in key.spec.graded:
-        rows = [row for row in found.rows if row.question == question.number]
-        if not rows:
-            continue
-        columns = _columns(key, question.number)
-        width = max(len(row.name) for row in rows)
-        lines.append(f"\nQuestion {question.number}: {question.title} ({question.points:g} points)")
-        lines += [f"  {n:>2} {kind} {name}" for n, (kind, name) in enumerate(columns, 1)]
-        lines.append(
-            f"  {'':{width}}{''.join(f'{n + 1:>3}' for n in range(len(columns)))}  score  named"
-        )
-        for row in rows:
-            marks = "".join("  x" if failed else "  ." for failed in row.failed)
-            lines.append(
-                f"  {row.name:{width}}{marks}  {row.score:5g}  {'yes' if row.is_named else 'NO'}"
-            )
-    return "\n".join(lines)

@@ -1,23 +1,22 @@
 """What a student gets without doing the work: blanks, guesses and memorised answers."""
 
 import json
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from svmkit.authoring.verify.findings import Findings
-from svmkit.checks.check import run_checks
 from svmkit.checks.stored import remembering
-from svmkit.grading.judge import hidden_checks, judge, run_hidden, score
+from svmkit.grading.answers import Recorder
+from svmkit.grading.judge import hidden_checks, judge, run_hidden
 from svmkit.grading.key import AnswerKey
-from svmkit.grading.prepare import Recorder
+from svmkit.grading.scores import shares
 from svmkit.model.outcome import Outcome, Runner
-from svmkit.model.plain import encode
-from svmkit.model.result import QuestionResult
-from svmkit.model.spec import NUMERIC_FORMS
+from svmkit.model.request import Request
+from svmkit.model.spec import NUMERIC_FORMS, Question
 from svmkit.submission.here import Here
-from svmkit.submission.program import Program
 
 MOST_WITHOUT_WORK = 0.1  # of the points for functions
+TURNS = 4  # ways to guess
 
 _GUESSES = {"number": -0.737, "fraction": 0.737, "count": 737}
 
@@ -25,51 +24,70 @@ _GUESSES = {"number": -0.737, "fraction": 0.737, "count": 737}
 class _Parrot(Runner):
     """Repeats the public checks' answers; to other inputs, always the same one of them."""
 
-    def __init__(self, recorder: Recorder, answers: dict[str, Any], fallback: int) -> None:
-        self.calls, self.answers, self.fallback = recorder.calls, answers, fallback
+    def __init__(self, heard: list[tuple[Request, Outcome]], answers: dict[str, Any], turn: int):
+        self._heard, self._answers, self._turn = heard, answers, turn
+        self._known = {_spelled(request): outcome for request, outcome in heard}
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
-        if name in self.answers:
-            return Outcome(self.answers[name])
-        known = self.calls.get(name) or {"": ((), Outcome())}
-        default = list(known.values())[self.fallback % len(known)]
-        return known.get(json.dumps(encode(args)), default)[1]
+    def call(self, request: Request) -> Outcome:
+        if request.name in self._answers:
+            return Outcome(self._answers[request.name])
+        kind = request.name, request.task, request.detail
+        like = [outcome for r, outcome in self._heard if (r.name, r.task, r.detail) == kind]
+        return self._known.get(
+            _spelled(request), like[self._turn % len(like)] if like else Outcome()
+        )
 
 
-def test_shortcuts(key: AnswerKey, blank: Program) -> Findings:
-    found, spec = Findings(), key.spec
-    for question in (q for q in judge(key, blank, Here).questions if q.score or q.started):
+def _spelled(request: Request) -> str:
+    return json.dumps(replace(request, serial=0).to_json())
+
+
+def test_shortcuts(key: AnswerKey, question: Question, blank: str) -> Findings:
+    """`blank` is the students' .py file."""
+    found, assignment = Findings(), key.assignment
+    [result] = judge(key, key.load(blank), Here, [question]).questions
+    if result.score or result.started:
         found.unfair.append(
-            f"{key.assignment.files.master}: blank question {question.number} counts as started"
+            f"{assignment.files.master}: blank question {question.number} counts as started"
         )
     recorder = Recorder(key)
-    run_checks(key.assignment.public, recorder, spec)
-
-    def parrot(turn: int) -> list[QuestionResult]:
+    public = [check for check in assignment.public if check.question == question.number]
+    heard = [call for check in public for call in recorder.calls_of(check)]
+    choices = [form for form in question.answers.values() if form not in NUMERIC_FORMS]
+    results = []
+    for turn in range(max([TURNS, *map(len, choices)])):
         answers = {
-            n: _GUESSES[form] if form in NUMERIC_FORMS else form[turn % len(form)]
-            for n, form in spec.answers.items()
+            name: _GUESSES.get(form) or form[turn % len(form)]
+            for name, form in question.answers.items()
         }
-        runner = _Parrot(recorder, answers, turn)
-        questions = [QuestionResult(question.number, question.title) for question in spec.graded]
         with remembering(key.known):
-            for question in questions:
-                question.hidden = run_hidden(key, hidden_checks(key, question.number), runner)
-                score(key, question)
-        return questions
-
-    turns = max([4, *(len(form) for form in spec.answers.values() if form not in NUMERIC_FORMS)])
-    results = [parrot(turn) for turn in range(turns)]
-    for result in results:
-        coded = [c for q in result for c in q.hidden if c.function in spec.functions]
-        if sum(c.score for c in coded) > MOST_WITHOUT_WORK * sum(c.points for c in coded):
-            names = ", ".join(check.name for check in coded if check.passed)
-            found.weak.append(f"hidden_checks.py: the public checks' answers alone pass {names}")
-            break
-    hidden = [check for result in results for q in result for check in q.hidden]
-    for name in (name for question in spec.graded for name in question.answers):
-        wrong = [check for check in hidden if check.function == name and not check.passed]
-        is_excused = key.assignment.has_waiver(spec.question_of[name].number)
-        if not (wrong or is_excused) or not all(check.hint for check in wrong):
-            found.weak.append(f"hidden_checks.py: a wrong {name} is not caught, or not explained")
+            results.append(
+                run_hidden(key, hidden_checks(key, question.number), _Parrot(heard, answers, turn))
+            )
+    for turn in range(TURNS):
+        found.parroted.append(
+            [r.name for r in results[turn] if r.passed and r.function in key.spec.functions]
+        )
+    for name in question.answers:
+        wrong = [r for turn in results for r in turn if r.function == name and not r.passed]
+        if not (wrong or assignment.waived(question.number)) or not all(r.hint for r in wrong):
+            place = assignment.place("hidden_checks").name
+            found.weak.append(f"{place}: a wrong {name} is not caught, or not explained")
     return found
+
+
+def earned_by_repeating(key: AnswerKey, parroted: list[list[str]]) -> list[str]:
+    """`parroted` has each question's TURNS, one question after another."""
+    coded = [question.number for question in key.spec.graded if question.functions]
+    points = {check.name: its for number in coded for check, its in shares(key, number).items()}
+    for turn in range(TURNS):
+        passed = [
+            name
+            for names in parroted[turn::TURNS]
+            for name in names
+            if name not in key.assignment.settings.waive
+        ]
+        if sum(points.get(name, 0) for name in passed) > MOST_WITHOUT_WORK * sum(points.values()):
+            place = key.assignment.place("hidden_checks").name
+            return [f"{place}: the public checks' answers alone pass {', '.join(passed)}"]
+    return []

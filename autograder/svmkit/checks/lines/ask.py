@@ -8,7 +8,7 @@ from svmkit.checks.lines.trials import PASSED
 from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN
 from svmkit.model.result import CheckResult, Line
 from svmkit.model.show import clean
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.submission.program import Program
 from svmkit.submission.session import Session
 
@@ -48,13 +48,13 @@ class LineFinder:
         if not is_worth_a_search(results, spec) or name not in program.influences:
             return []
         own = {n for file, ns in program.files.items() if file not in program.provided for n in ns}
-        others = set(spec.functions) - {name}
+        others = set(map(top, spec.functions)) - {top(name)}
         numbers = [
             number
             for number in program.influences[name]
             if number in own and not others & {*program.statements[number].binds}
         ]
-        numbers.sort(key=lambda number: name not in program.statements[number].binds)
+        numbers.sort(key=lambda number: top(name) not in program.statements[number].binds)
         request = {
             "name": name,
             "sources": self._sources,

@@ -44,13 +44,13 @@ OPERATORS: dict[type, list[type]] = {
 }
 _FAMILIES = (
     "sum mean, mean median, max min, max maximum, min minimum, maximum minimum, argmax argmin, "
-    "max argmax, min argmin, ceil floor round, zeros ones empty, zeros_like ones_like, any all, "
+    "max argmax, min argmin, ceil floor round, zeros ones, zeros_like ones_like, any all, "
     "geomspace linspace logspace, sqrt abs square, exp log, log log2 log10, log log1p, var std, "
     "append extend, shuffle permutation, sort argsort, hstack vstack concatenate column_stack, "
     "dot outer multiply, split array_split, eye ones, normal uniform, randn rand, keys values, "
     "repeat tile, solve lstsq, inv pinv, len sum, int float, tuple list, count index"
 )
-_RELATED: dict[str, list[str]] = {}
+_RELATED = {"empty": ["zeros", "ones"]}  # not the other way: what `empty` holds is left to chance
 for _family in map(str.split, _FAMILIES.split(", ")):
     for _name in _family:
         _RELATED.setdefault(_name, []).extend(other for other in _family if other != _name)

@@ -10,6 +10,7 @@ from svmkit.checks.lines.sites import Edit, Variables, sites
 from svmkit.checks.lines.trials import Trials
 from svmkit.checks.lines.workbench import Place, Unit
 from svmkit.model.outcome import LIMIT, RAISED
+from svmkit.model.spec import top
 
 STEPS = 1_700_000  # for one search, which is about a second
 COMPILE = 12  # what an edit costs for each line of its statement, in steps
@@ -33,7 +34,15 @@ class Search:
         spec = self.bench.loaded.spec
         helpers = [f.name for unit in units for f in unit.functions if hasattr(f, "name")]
         earlier = sorted(spec.earlier(trials.name, set(spec.functions)))
-        self._others = [name for name in dict.fromkeys(helpers + earlier) if name != trials.name]
+        # Another graded method of the same class answers for itself.
+        self._theirs = {
+            m.partition(".")[2] for m in spec.classes.get(top(trials.name), ()) if m != trials.name
+        }
+        self._others = [
+            name
+            for name in dict.fromkeys(helpers + earlier)
+            if name != trials.name and "." not in name
+        ]
         # Where only an edge case fails, a far-fetched edit can mend it by luck.
         self._is_edge_case = 4 * len(self.failed) <= len(trials.first)
         self._harmless: list[Try] = []  # they mend nothing alone, and raise no new error
@@ -61,7 +70,9 @@ class Search:
         functions = []
         for unit in self.units:
             lines = {line for place, line in self._visited if place == unit.place}
-            for function in unit.functions:
+            for function in (
+                f for f in unit.functions if getattr(f, "name", "") not in self._theirs
+            ):
                 seen = self.bench.kinds[getattr(function, "name", "<lambda>")]
                 ran = [site for site in sites(function) if site.is_on(lines)]
                 functions.append((unit, ran, Variables(function, seen, self._others)))
@@ -125,7 +136,13 @@ class Search:
                 # When the handout's own code refuses its input, the cause lies further back.
                 return [] if places[-1][0] in provided else self._at(places[::-1])
             for outcome, trail in zip(trial.outcomes, trial.trails, strict=False):
-                if outcome.value is None and not outcome.problem:
+                is_expected = self._theirs and outcome is not trial.outcomes[-1]
+                if (
+                    outcome.value is None
+                    and not outcome.problem
+                    and trail.nones
+                    and not is_expected
+                ):
                     return self._at(trail.nones[::-1])
         return []
 

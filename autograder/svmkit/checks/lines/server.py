@@ -1,21 +1,23 @@
 """A worker that can also search for a line. It is sent the public checks, which students have."""
 
 import builtins
+import importlib.util
 import linecache
 from types import ModuleType
 from typing import Any
 
+from svmkit.checks.check import Check
 from svmkit.checks.lines.search import Pointer, Search
 from svmkit.checks.lines.trials import Trials
 from svmkit.checks.lines.workbench import Workbench
-from svmkit.checks.public import checks_in
+from svmkit.checks.public import checks_in, is_public
 from svmkit.model.spec import Spec
 from svmkit.submission.call import quiet
 from svmkit.submission.server import Server
 
 
 class Searching(Server):
-    _checks: ModuleType | None = None
+    _checks: list[Check] | None = None
 
     def find(self, request: dict[str, Any]) -> list[list[int]]:
         """Each place as its statement's number, its line, and two columns."""
@@ -24,11 +26,11 @@ class Searching(Server):
         bench = Workbench(loaded)
         with quiet():
             try:
-                self._checks = self._checks or _import("public_checks", request["sources"], {})
+                self._checks = self._checks or _public_checks(request["sources"])
             except Exception:  # they need a library or a file that a worker does not have
                 return []
             told = request["verdicts"]
-            verdicts = {c: told[c.name] for c in checks_in(self._checks) if c.name in told}
+            verdicts = {c: told[c.name] for c in self._checks if c.name in told}
             with loaded.active():
                 trials = Trials(name, verdicts, bench, spec)
                 if not trials.agrees_with_judge:
@@ -43,15 +45,28 @@ def _numbers(pointer: Pointer) -> list[int]:
     return [pointer.unit.number, node.lineno, node.col_offset, end]
 
 
-def _import(name: str, sources: dict[str, str], done: dict[str, ModuleType]) -> ModuleType:
-    def own_import(other: str, *details: Any) -> ModuleType:
-        if other not in sources:
-            return builtins.__import__(other, *details)
-        return done.get(other) or _import(other, sources, done)
+def _public_checks(sources: dict[str, str]) -> list[Check]:
+    """Run their modules, apart from any of the student's that have the same names."""
+    done: dict[str, ModuleType] = {}
 
-    module = done[name] = ModuleType(name)
-    file = f"<frozen {name}>"
-    linecache.cache[file] = (0, None, sources[name].splitlines(keepends=True), file)
-    vars(module).update(__builtins__={**vars(builtins), "__import__": own_import})
-    exec(compile(sources[name], file, "exec"), vars(module))
-    return module
+    def own_import(
+        name: str, names: Any = None, _: Any = None, wanted: Any = (), up: int = 0
+    ) -> Any:
+        whole = importlib.util.resolve_name("." * up + name, names["__package__"]) if up else name
+        if not any(f"{source}.".startswith(f"{whole}.") for source in sources):
+            return builtins.__import__(name, None, None, wanted)
+        for part in (part for part in wanted or () if f"{whole}.{part}" in sources):
+            setattr(run(whole), part, run(f"{whole}.{part}"))
+        return run(whole)
+
+    def run(name: str) -> ModuleType:
+        if name not in done:
+            module = done[name] = ModuleType(name)
+            file, text = f"<frozen {name}>", sources.get(name, "")
+            linecache.cache[file] = (0, None, text.splitlines(keepends=True), file)
+            module.__package__ = name.rpartition(".")[0]
+            vars(module).update(__builtins__={**vars(builtins), "__import__": own_import})
+            exec(compile(text, file, "exec"), vars(module))
+        return done[name]
+
+    return checks_in([run(name) for name in sources if is_public(name)])

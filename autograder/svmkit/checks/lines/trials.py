@@ -1,22 +1,20 @@
 """Run one function's public checks on a workbench, and count how far they get."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from svmkit.checks.check import Check
-from svmkit.checks.diagnosis import alike, sketch
+from svmkit.checks.diagnosis import alike, probe
 from svmkit.checks.expect import tallying
 from svmkit.checks.lines.workbench import Trail, Workbench
 from svmkit.checks.student import Student
 from svmkit.model.outcome import LIMIT, RAISED, Outcome
-from svmkit.model.plain import decode
 from svmkit.model.spec import Spec
 
 PASSED = "passed"
 
 CHEAP = 15_000  # steps. A check that takes more is run only to confirm an edit
 LONG = 300_000  # after which a check that ran out of time is taken to be endless
-CALL = 100  # what the running of a check costs for each call, in steps
+CALL = 60  # what the running of a check costs for each call, in steps
 
 
 @dataclass
@@ -61,9 +59,7 @@ class Trials:
             checks, key=lambda c: (self.first[c.name].passed, self.first[c.name].steps)
         )
         self.cheap = [check for check in self.checks if check.name not in self._long]
-        probes = spec.probes.get(name, {"args": [], "wrong": []})
-        self._probes = [decode(args, trusted=True) for args in probes["args"]]
-        self._known = [wrong for _, wrong in probes["wrong"]]
+        self._probes = spec.probes.get(name) or {"requests": [], "wrong": []}
 
     def run(self, check: Check, goes_on: bool = False, is_brief: bool = False) -> Trial:
         """With `goes_on`, a comparison that fails does not end the check."""
@@ -73,7 +69,11 @@ class Trials:
         return self._run(check, 3 * first.steps + CHEAP * (4 if first.problem else 1), goes_on)
 
     def _run(self, check: Check, cap: int, goes_on: bool) -> Trial:
-        bench, student, before = self.bench, Student(self.bench, self.spec), self.bench.steps
+        bench, student, before = (
+            self.bench,
+            Student(self.bench, self.spec, check.question),
+            self.bench.steps,
+        )
         bench.cap, ended = before + cap, True
         with tallying(goes_on) as agreed:
             try:
@@ -105,11 +105,11 @@ class Trials:
 
     def is_a_known_mistake(self) -> bool:
         """Whether the function now returns just what an entry of mistakes.py does."""
-        known: list[Any] = self._known
-        for at, args in enumerate(self._probes):
+        known = [wrong for _, wrong in self._probes["wrong"]]
+        for at, requests in enumerate(self._probes["requests"]):
             self.bench.steps += CALL
             self.bench.cap = self.bench.steps + CHEAP
-            seen = sketch(self.bench.call(self.name, args))
+            seen = probe(self.name, requests, self.bench, self._probes["labels"])[0]
             if not (known := [wrong for wrong in known if alike(seen, wrong[at])]):
                 return False
         return bool(known)

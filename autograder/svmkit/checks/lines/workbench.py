@@ -14,8 +14,8 @@ import numpy as np
 
 from svmkit.checks.lines.sites import Edit, kinds_of
 from svmkit.model.outcome import LIMIT, RAISED, Outcome, Runner
-from svmkit.model.plain import plain
-from svmkit.submission.call import changed_arguments, copy_arguments, error_name
+from svmkit.model.request import Request
+from svmkit.submission.explain import error_name
 from svmkit.submission.guard import Stop
 from svmkit.submission.loaded import Loaded
 from svmkit.submission.names import FUNCTIONS
@@ -95,6 +95,7 @@ class Workbench(Runner):
     def __init__(self, loaded: Loaded) -> None:
         self.loaded = loaded
         self.steps = 0  # a line is one, a line on arrays three, and so is any call
+        self._line = 1
         self.cap = 0  # at which a call is stopped
         self.kinds: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.trails: list[Trail] | None = None  # if a list, each call adds one
@@ -109,20 +110,18 @@ class Workbench(Runner):
                 found.append(Unit(number, self.loaded.program.statements[number], live))
         return [unit for unit in found if unit.functions]
 
-    def call(self, name: str, args: Sequence[Any]) -> Outcome:
+    def call(self, request: Request) -> Outcome:
         outcome, outer = Outcome(), sys.gettrace()
-        given = copy_arguments(args, outcome.received)
-        self._line = 3 if any(isinstance(arg, np.ndarray) for arg in args) else 1
+        if request.serial == 0:
+            self._line = 1
+        if any(isinstance(argument, np.ndarray) for argument in request.arguments):
+            self._line = 3
         if self.trails is not None:
             self.trails.append(Trail())
         try:
-            function = self.loaded.fetch(name)
             sys.settrace(self._on_call)
             try:
-                value = function(*given)
-                if not isinstance(value, Iterator):  # a generator has yet to run
-                    sys.settrace(outer)
-                outcome.value = plain(value)
+                self.loaded.caller.carry_out(request, outcome)
             finally:
                 sys.settrace(outer)
         except Stop:
@@ -131,14 +130,13 @@ class Workbench(Runner):
             outcome.problem, outcome.error = RAISED, error_name(error)
             self._note_error(error)
         self.steps += _size(outcome.value) // 2
-        outcome.changed = changed_arguments(args, given)
         return outcome
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         self.steps += 3
         if frame.f_builtins is self.loaded.builtins:
             return self._on_line if self.trails is None else self._follow
-        if frame.f_code.co_name == "_find_and_load":  # imports do not count
+        if frame.f_code.co_name == "_find_and_load":  # an import is not held against it
             self.cap += 100_000
         return None
 

@@ -1,0 +1,73 @@
+"""Grade a plot on what it shows."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from svmkit.checks.compare import agree
+from svmkit.checks.failure import fail
+from svmkit.checks.student import Function
+from svmkit.model.request import DRAW
+from svmkit.model.show import show
+
+
+@dataclass
+class Series:
+    kind: str  # "line", "points", "bars", or "image", whose y holds its rows
+    label: str
+    x: np.ndarray
+    y: np.ndarray
+
+
+@dataclass
+class Plot:
+    """One set of axes."""
+
+    title: str
+    xlabel: str
+    ylabel: str
+    xscale: str
+    yscale: str
+    xticks: list[str]
+    legend: list[str]
+    series: list[Series]
+
+    def find(self, x: Any, y: Any, name: str = "series", tolerance: float = 1e-6) -> Series:
+        """The line, points or bars with these coordinates, in any order. Fails if there is none."""
+        wanted = _sorted(np.asarray(x, float), np.asarray(y, float))
+        for series in self.series:
+            if series.y.shape == series.x.shape == np.shape(y):
+                have = _sorted(series.x, series.y)
+                if agree(have, wanted, tolerance).all():
+                    return series
+        shown = "; ".join(f"x = {show(s.x)}, y = {show(s.y)}" for s in self.series[:4]) or "nothing"
+        return fail(f"expected the {name} x = {show(x)}, y = {show(y)}\nThe plot shows {shown}")
+
+
+def _sorted(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    order = np.lexsort((y, x))
+    return np.array([x[order], y[order]])
+
+
+def plots_of(function: Function, /, *args: Any, **kwargs: Any) -> list[Plot]:
+    """Call a graded function, and give each set of axes that it drew on."""
+    drawn = replace(function, request=replace(function.request, task=DRAW))(*args, **kwargs)
+    plots = []
+    for axes in drawn:
+        series = [
+            Series(str(k), str(n), np.asarray(x, float), np.asarray(y, float))
+            for k, n, x, y in axes["series"]
+        ]
+        texts = [str(axes[name]) for name in ("title", "xlabel", "ylabel", "xscale", "yscale")]
+        lists = [list(map(str, axes[name])) for name in ("xticks", "legend")]
+        plots.append(Plot(*texts, *lists, series))  # type: ignore[arg-type,call-arg]
+    return plots
+
+
+def plot_of(function: Function, /, *args: Any, **kwargs: Any) -> Plot:
+    """As `plots_of`, where one set of axes is expected."""
+    plots = plots_of(function, *args, **kwargs)
+    if len(plots) != 1:
+        fail(f"expected one plot, got {len(plots) or 'none'}")
+    return plots[0]

@@ -1,0 +1,60 @@
+"""Digests of just what a piece of work depends on, so that an edit elsewhere does not undo it."""
+
+import functools
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+from svmkit.course.assignment import Assignment
+from svmkit.course.files import GROUPS
+from svmkit.course.folders import ENGINE
+from svmkit.course.markers import master_lines
+from svmkit.model.storage import digest
+
+
+def engine_files() -> list[Path]:
+    return [p for p in sorted(ENGINE.rglob("*.py")) if p.relative_to(ENGINE).parts[0] != "bundled"]
+
+
+@functools.cache
+def of_engine() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in engine_files())).hexdigest()[:8]
+
+
+def of_verdicts(assignment: Assignment) -> str:
+    """All that decides which checks a submission passes: not the text, the points or waivers."""
+    return _digest(assignment, leave_out=[])
+
+
+def _digest(assignment: Assignment, leave_out: list[str]) -> str:
+    files, settings = assignment.files, assignment.settings
+    own = {f"solutions/{assignment.name}/{name}" for name in [files.master, *leave_out]}
+    others = {name: its for name, its in assignment.digests.items() if name not in own}
+    code = [line.text for line in master_lines(files) if not line.is_prose and line.text.strip()]
+    questions = [replace(question, title="", points=0) for question in settings.questions]
+    return digest(of_engine(), others, code, questions, settings.seed, settings.libraries)
+
+
+def of_questions(assignment: Assignment, uses: dict[int, set[str]]) -> dict[int, str]:
+    """For each question, which has these functions or calls them: its own checks and entries.
+
+    Whatever is in their files and is neither a check nor an entry counts for all.
+    """
+    files = assignment.files
+    names = [name for group in GROUPS for name in files.group(group)]
+    owners: dict[tuple[str, str], set[int]] = {}
+    for check in assignment.public + assignment.hidden:
+        owners[check.function.__code__.co_filename, check.name] = {check.question}
+    for entry in assignment.entries:
+        users = {number for number, functions in uses.items() if entry.function in functions}
+        owners[str(files.paths[entry.file]), entry.name] = users
+    texts: dict[int, list[str]] = {number: [] for number in uses}
+    for name in names:
+        lines = files.text(name).split("\n")
+        for node in files.tree(name).body:
+            start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+            key = str(files.paths[name]), getattr(node, "name", "")
+            for number in owners.get(key, uses.keys()) & uses.keys():
+                texts[number] += [name, *lines[start - 1 : node.end_lineno]]
+    common = _digest(assignment, names)
+    return {number: digest(common, number, texts[number]) for number in uses}

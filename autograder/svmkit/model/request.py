@@ -1,0 +1,51 @@
+"""What a check asks of student code."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from svmkit.model.encoding import decode, encode
+from svmkit.model.plain import Handle
+
+# What is done. From METHOD on, the first argument is the object that it is done to.
+CALL = "call"  # of a graded function; or an answer is read
+DRAW = "draw"  # the same, for the plot that it makes
+IS_STARTED = "is started"
+NEW = "new"  # an object of the class `detail`
+METHOD = "method"  # the one named `detail` is called
+GET, SET = "get", "set"  # the attribute `detail`
+APPLY = "apply"  # the second argument, a stand-in, is called on the object and the others
+
+
+@dataclass
+class Request:
+    name: str  # the graded name whose time it takes, and which answers for the outcome
+    args: tuple[Any, ...] = ()
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    task: str = CALL
+    detail: str = ""
+    serial: int = 0  # within its check. The objects that it makes are named after it
+
+    @property
+    def arguments(self) -> list[Any]:
+        return [*self.args, *self.kwargs.values()]
+
+    @property
+    def is_graded(self) -> bool:
+        """Whether it calls `name` itself."""
+        return self.task in (CALL, DRAW) or (self.task, self.detail) == (
+            METHOD,
+            self.name.partition(".")[2],
+        )
+
+    @property
+    def has_objects(self) -> bool:
+        return self.task == NEW or any(type(argument) is Handle for argument in self.arguments)
+
+    def to_json(self) -> list[Any]:
+        arguments = encode(list(self.args)), encode(list(map(list, self.kwargs.items())))
+        return [self.name, *arguments, self.task, self.detail, self.serial]
+
+    @classmethod
+    def from_json(cls, data: list[Any]) -> "Request":
+        name, args, kwargs, *others = data
+        return cls(name, tuple(decode(args, True)), dict(decode(kwargs, True)), *others)
