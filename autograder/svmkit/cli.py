@@ -10,7 +10,14 @@ from typing import Any
 
 import click
 
-from svmkit.course.folders import assignment_folders, chosen_course, which_course
+from svmkit.course.folders import (
+    as_on_host,
+    assignment_folders,
+    chosen_course,
+    is_bundled,
+    own_course,
+    which_course,
+)
 from svmkit.model.errors import CourseError, GraderFault
 
 _EXISTING = click.Path(exists=True, path_type=Path)
@@ -45,7 +52,7 @@ def main() -> None:
 
 
 def _stop(message: str, status: int) -> None:
-    click.echo(f"svmkit: {' '.join(message.split())}", err=True)
+    click.echo(f"svmkit: {' '.join(as_on_host(message).split())}", err=True)
     sys.exit(status)
 
 
@@ -79,6 +86,36 @@ def init(folder: Path) -> None:
     copy_course(folder)
     click.echo(f"Your course is in {folder}. Keep it private: it holds the solutions and the seed.")
     click.echo(f"Next: cd {folder}, edit solutions/ as you like, and run svmkit build.")
+
+
+@cli.command()
+@click.argument("name")
+def new(name: str) -> None:
+    """Start a small working assignment in your course."""
+    from svmkit.authoring.init import new_assignment
+
+    folder = new_assignment(own_course(), name)
+    click.echo(which_course(folder))
+    click.echo(f"Edit the files in {folder}, and then run svmkit verify {name}.")
+
+
+@cli.command()
+@click.option("--dry-run", is_flag=True, help="Only say what would change.")
+@click.option("--diff", "with_diff", is_flag=True, help="Show the lines too, and change nothing.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--undo", is_flag=True, help="Take back the latest upgrade.")
+def upgrade(dry_run: bool, with_diff: bool, yes: bool, undo: bool) -> None:
+    """Merge this release's fixes and new assignments into your course."""
+    from svmkit.authoring import upgrade_command
+
+    course = own_course()
+    click.echo(f"Course: {course}")
+    if undo and (dry_run or with_diff):
+        raise click.UsageError("--undo goes with no other option.")
+    if undo:
+        upgrade_command.undo(course)
+    else:
+        sys.exit(upgrade_command.upgrade(course, dry_run or with_diff, with_diff, asks=not yes))
 
 
 @cli.command()
@@ -142,6 +179,10 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
     from svmkit.sandbox.client import Sandbox, confining_modes
 
     [folder] = assignment_folders(name)
+    if not (no_sandbox or confining_modes()):
+        from svmkit import container
+
+        sys.exit(container.run(folder, ["grade", name, submission, *["--json"] * as_json]))
     with Sandbox(["none"] if no_sandbox else confining_modes()) as sandbox:
         from svmkit.grading.grade import grade, upload_of
         from svmkit.grading.prepare import open_key
@@ -188,12 +229,23 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
     """Grade an LMS download, or a folder or zip with a file or folder for each student."""
     [folder] = assignment_folders(name, chosen_course(bundled))
 
+    from svmkit.sandbox.client import confining_modes
+
+    if not (no_sandbox or confining_modes()):
+        from svmkit import container
+
+        arguments = ["grade-class", name, given["submissions"], *["--bundled"] * is_bundled(folder)]
+        for option, value in given.items():
+            if value and option != "submissions":
+                text = value if isinstance(value, Path) else str(value)
+                arguments += [f"--{option.replace('_', '-')}", text]
+        sys.exit(container.run(folder, arguments, given["out"]))
+
     from svmkit.classroom.intake import Options
     from svmkit.classroom.report import summary_text
     from svmkit.classroom.run import grade_class
-    from svmkit.sandbox.client import confining_modes
 
     options = Options(**given)
     graded = grade_class(folder, options, ["none"] if no_sandbox else confining_modes())
-    click.echo(summary_text(graded, options.out))
+    click.echo(as_on_host(summary_text(graded, options.out)))
     sys.exit(bool(graded.ungraded))

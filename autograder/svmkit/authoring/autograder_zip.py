@@ -2,14 +2,13 @@
 
 import importlib.metadata
 import json
-import re
 import tempfile
 import zipfile
 from pathlib import Path
 
-from svmkit.authoring.requirements import for_the_grader
+from svmkit.authoring.requirements import for_the_grader, pins
 from svmkit.course.fingerprints import engine_files
-from svmkit.course.folders import ENGINE, bundled_course
+from svmkit.course.folders import ENGINE
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import PYTHON
 from svmkit.grading.prepare import as_json, cache_name
@@ -35,14 +34,11 @@ def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
         f"course/{cache_name(assignment)}.json": as_json(key),
     }
     packages = for_the_grader(key)
-    pins = (bundled_course() / "constraints.txt").read_text("utf-8").strip().split("\n")
-    own = {package.partition("==")[0].lower() for package in packages if "==" in package}
-    pins = [pin for pin in pins if re.split("[= ]", pin)[0] not in own]
     facts = {"folder": FOLDER, "python": python, "spec": key.spec, "packages": packages}
     return {
         **_otters_files(python),
         **{f"files/{FOLDER}/{name}": data for name, data in ours.items()},
-        "setup.sh": render("setup.sh", constraints="\n".join(pins), **facts),
+        "setup.sh": render("setup.sh", constraints=pins(packages), **facts),
         "run_autograder": render("run_autograder", **facts),
         "run_otter.py": render("run_otter.py", **facts),
     }

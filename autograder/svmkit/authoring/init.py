@@ -1,12 +1,18 @@
-"""`svmkit init`."""
+"""`svmkit init` and `svmkit new`."""
 
-import re
-import secrets
-import shutil
+import keyword
+import sys
 from pathlib import Path
 
-from svmkit.course.folders import bundled_course
+from svmkit.authoring.archive import zipped
+from svmkit.authoring.release import released_files, with_fresh_seed
+from svmkit.course.files import GROUPS
+from svmkit.course.folders import BASE, bundled_course
 from svmkit.model.errors import CourseError
+from svmkit.model.storage import write_whole
+from svmkit.submission.libraries import IDLE, PERMITTED
+
+STARTER = "stats1"  # the example that `new` copies
 
 
 def copy_course(target: Path) -> None:
@@ -15,12 +21,27 @@ def copy_course(target: Path) -> None:
         raise CourseError(f"{target} already exists and is not an empty folder.")
     target.mkdir(parents=True, exist_ok=True)
     target.chmod(0o700)  # it holds the solutions and the seeds
-    for part in ("solutions", "datasets"):
-        ignore = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(
-            bundled_course() / part, target / part, ignore=ignore, copy_function=shutil.copyfile
+    files = released_files()
+    for name, data in files.items():
+        write_whole(target / name, with_fresh_seed(name, data))
+    write_whole(target / BASE, zipped(files))
+
+
+def new_assignment(course: Path, name: str) -> Path:
+    """Start a small assignment that works. Its name is also that of the students' module."""
+    common = {path.stem for path in course.glob("solutions/common/*.py")}
+    taken = {"common", "data", "figures", "sklearn", "tests", *GROUPS, *common}
+    taken |= {*PERMITTED, *IDLE, *sys.stdlib_module_names, *keyword.kwlist}
+    if not (name.isascii() and name.isidentifier() and name[0].isalpha()):
+        raise CourseError(f"{name!r} cannot be imported. Use letters, digits and _, as in hw5.")
+    if name in taken:
+        raise CourseError(f"{name!r} is the name of something else that is imported. Try hw5.")
+    folder = course / "solutions" / name
+    if any(other.name.lower() == name.lower() for other in course.glob("solutions/*")):
+        raise CourseError(f"{folder} already exists.")
+    for path in (bundled_course() / "docs/example" / STARTER).glob("*.*"):
+        data = with_fresh_seed(
+            path.name, path.read_bytes().replace(STARTER.encode(), name.encode())
         )
-    for settings in target.glob("solutions/*/assignment.toml"):
-        seed = f'seed = "{secrets.token_hex(16)}"'
-        text = re.sub(r'(?m)^seed = ".*"', seed, settings.read_text("utf-8"))
-        settings.write_text(text, "utf-8")
+        write_whole(folder / path.name.replace(STARTER, name), data)
+    return folder

@@ -2,9 +2,11 @@
 
 import ast
 import importlib.metadata
+import re
 import sys
 
 from svmkit.course.files import GROUPS, imports_of
+from svmkit.course.folders import bundled_course
 from svmkit.grading.key import AnswerKey
 from svmkit.model.spec import top
 
@@ -45,6 +47,13 @@ def for_the_grader(key: AnswerKey) -> list[str]:
     packages = ["scikit-learn"] * ("sklearn" in modules)
     others = filter(None, map(_package, sorted(modules - _PACKAGES.keys())))
     return packages + [f"{name}=={importlib.metadata.version(name)}" for name in others]
+
+
+def pins(packages: list[str]) -> str:
+    """The tested versions, for pip's -c, but for those that `packages` pin themselves."""
+    lines = (bundled_course() / "constraints.txt").read_text("utf-8").strip().split("\n")
+    own = {package.partition("==")[0].lower() for package in packages if "==" in package}
+    return "\n".join(line for line in lines if re.split("[= ]", line)[0] not in own)
 
 
 def _foreign(key: AnswerKey, trees: list[ast.Module]) -> set[str]:

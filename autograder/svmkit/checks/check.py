@@ -96,14 +96,18 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
     if not calls:
         raise BrokenCheck(f"check {one.name} ended before it used the student's work")
     result = CheckResult(one.name, one.title, function=_subject(one, student, spec))
-    if failure is None:
-        return result
-    if result.function != calls[-1].name:  # it ended early, and may have nothing to test anyway
+    if (
+        failure and result.function != calls[-1].name
+    ):  # it ended early, and may have nothing to test anyway
         outcome = student._runner.call(Request(result.function, task=IS_STARTED, serial=len(calls)))
         if outcome.problem == BLANK:
             failure = Failure(outcome.message, problem=BLANK)
         elif failure.problem == BLANK:
             failure = Failure(f"{calls[-1].name} is not finished.", problem=NOT_RUN)
+    if not failure or failure.problem != BLANK:
+        student._runner.used[result.function].update(c.name for c in calls if c.request.is_graded)
+    if failure is None:
+        return result
     return replace(
         result,
         passed=False,
@@ -120,7 +124,6 @@ def _subject(one: Check, student: Student, spec: Spec) -> str:
     wanted = spec.subjects.get(one.id)
     if wanted and (spec.earlier(wanted, {last}) or spec.question_of[last].number != one.question):
         subject = wanted
-    student._runner.used[subject].update(c.name for c in student._calls if c.request.is_graded)
     return subject
 
 

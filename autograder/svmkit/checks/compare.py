@@ -56,7 +56,7 @@ def agree(got: Any, wanted: Any, tolerance: float) -> np.ndarray:
 def compare(got: Any, wanted: Any, name: str, tolerance: float) -> None:
     """Fail at the first difference."""
     wanted = exact(wanted)
-    if hasattr(wanted, "iloc"):
+    if hasattr(type(wanted), "iloc"):
         wanted = plain(wanted)
     if isinstance(wanted, Table):
         _compare_tables(got, wanted, name, tolerance)
@@ -83,7 +83,7 @@ def _differs(name: str, wanted: Any, got: Any, hint: str = "") -> None:
 
 def _as_numbers(wanted: Any) -> np.ndarray | None:
     if isinstance(wanted, list | tuple) and any(
-        exact(item) is not item or hasattr(item, "iloc") for item in wanted
+        exact(item) is not item or hasattr(type(item), "iloc") for item in wanted
     ):
         return None
     with contextlib.suppress(ValueError):  # ragged
@@ -158,7 +158,7 @@ def _compare_dicts(got: Any, wanted: Mapping, name: str, tolerance: float) -> No
 
 def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> None:
     """Columns may stand in any order, and rows may not. A table with no labels may be an array."""
-    table = plain(got) if hasattr(got, "iloc") else exact(got)
+    table = plain(got) if hasattr(type(got), "iloc") else exact(got)
     kind = "a Series" if wanted.columns is None else "a DataFrame"
     if not isinstance(table, Table) or (table.columns is None) != (wanted.columns is None):
         if any(

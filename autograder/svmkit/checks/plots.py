@@ -19,6 +19,13 @@ class Series:
     x: np.ndarray
     y: np.ndarray
 
+    def shows(self, x: Any, y: Any, tolerance: float = 1e-6) -> bool:
+        """Whether it has just these coordinates, in any order."""
+        if not self.x.shape == self.y.shape == np.shape(y):
+            return False
+        wanted = _sorted(np.asarray(x, float), np.asarray(y, float))
+        return bool(agree(_sorted(self.x, self.y), wanted, tolerance).all())
+
 
 @dataclass
 class Plot:
@@ -35,12 +42,9 @@ class Plot:
 
     def find(self, x: Any, y: Any, name: str = "series", tolerance: float = 1e-6) -> Series:
         """The line, points or bars with these coordinates, in any order. Fails if there is none."""
-        wanted = _sorted(np.asarray(x, float), np.asarray(y, float))
         for series in self.series:
-            if series.y.shape == series.x.shape == np.shape(y):
-                have = _sorted(series.x, series.y)
-                if agree(have, wanted, tolerance).all():
-                    return series
+            if series.shows(x, y, tolerance):
+                return series
         shown = "; ".join(f"x = {show(s.x)}, y = {show(s.y)}" for s in self.series[:4]) or "nothing"
         return fail(f"expected the {name} x = {show(x)}, y = {show(y)}\nThe plot shows {shown}")
 

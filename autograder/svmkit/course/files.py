@@ -16,7 +16,11 @@ PUBLIC, HIDDEN, MISTAKES, ALTERNATIVES = GROUPS = (
     "mistakes",
     "alternatives",
 )  # each is a file, or a folder of files
-_LITTER = re.compile(r"(^|/)(\.|__pycache__/|#)|~$")
+
+
+def is_litter(path: str) -> bool:
+    """Whether an editor, Python or the system has left this file."""
+    return bool(re.search(r"(^|/)(\.|__pycache__/|#)|~$", path))
 
 
 def handout_data(data: list[str]) -> list[str]:
@@ -69,9 +73,7 @@ class Files:
         paths += [course / "datasets" / name for name in handout_data(data)]
         named = {path.relative_to(course).as_posix(): path for path in paths if path.is_file()}
         return {
-            n: named[n]
-            for n in sorted(named)
-            if not _LITTER.search(n) and not self._is_output(named[n])
+            n: named[n] for n in sorted(named) if not is_litter(n) and not self._is_output(named[n])
         }
 
     def _is_output(self, path: Path) -> bool:

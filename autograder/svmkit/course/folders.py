@@ -1,5 +1,8 @@
 """Find the course and its assignments."""
 
+import json
+import os
+import re
 import stat
 from pathlib import Path
 
@@ -8,6 +11,10 @@ from svmkit.model.errors import CourseError
 ENGINE = Path(__file__).parents[1]
 
 PUBLISHED_SEED = "published"  # that of every bundled assignment
+
+BASE = ".svmkit/base.zip"  # in a course: the release that it was made from, or last merged
+
+HOST_PATHS = "SVMKIT_HOST_PATHS"  # set in a container: what the user calls each mounted path
 
 _MARKS = ("assignment.toml", "hidden_checks.py", "hidden_checks")
 
@@ -26,19 +33,22 @@ def course_here() -> Path | None:
     for folder in (Path.cwd(), *Path.cwd().parents):
         if folder != Path.cwd() and folder.stat().st_mode & stat.S_ISVTX:
             break  # a shared folder such as /tmp, where anyone can plant a course
-        if any(any(folder.glob(f"solutions/*/{name}")) for name in _MARKS):
+        if (folder / BASE).is_file() or any(any(folder.glob(f"solutions/*/{n}")) for n in _MARKS):
             return folder
     return None
 
 
 def chosen_course(bundled: bool) -> Path:
     """The course for a command whose output goes to a class, which never falls back."""
-    course = bundled_course() if bundled else course_here()
-    if course is None:
+    more = " To use the bundled course, with its published seed and points, pass --bundled."
+    return bundled_course() if bundled else own_course(more)
+
+
+def own_course(advice: str = "") -> Path:
+    if (course := course_here()) is None:
         raise CourseError(
             f"There is no course in or above {Path.cwd()}. Run this in your course's folder, or "
-            "make one with `svmkit init FOLDER`. To use the bundled course, with its published "
-            "seed and points, pass --bundled."
+            f"make one with `svmkit init FOLDER`.{advice}"
         )
     return course
 
@@ -47,7 +57,13 @@ def which_course(assignment: Path) -> str:
     """The line by which a command or a report says what it used."""
     if is_bundled(assignment):
         return "Course: the bundled one, with its published seed and points"
-    return f"Course: {assignment.parents[1]}"
+    return as_on_host(f"Course: {assignment.parents[1]}")
+
+
+def as_on_host(text: str) -> str:
+    shown = json.loads(os.environ.get(HOST_PATHS, "{}"))
+    longest_first = "|".join(map(re.escape, sorted(shown, key=len, reverse=True)))
+    return re.sub(longest_first, lambda path: shown[path[0]], text) if shown else text
 
 
 def assignment_folders(name: str | None, course: Path | None = None) -> list[Path]:
@@ -58,6 +74,8 @@ def assignment_folders(name: str | None, course: Path | None = None) -> list[Pat
         for folder in sorted(solutions.iterdir())
         if folder.is_dir() and folder.name != "common" and folder.name[0] not in "._"
     ]
+    if not folders:
+        raise CourseError(f"{solutions} has no assignment. Start one with `svmkit new NAME`.")
     if name is None:
         return folders
     if solutions / name not in folders:

@@ -16,7 +16,7 @@ from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
 from svmkit.model.outcome import Outcome
 from svmkit.model.request import Request
-from svmkit.model.spec import Question
+from svmkit.model.spec import Question, top
 from svmkit.submission.forbidden import resolve
 from svmkit.submission.here import Here
 from svmkit.submission.loaded import Loaded
@@ -40,11 +40,12 @@ class Recorder(Loaded):
         return self._calls
 
     def call(self, request: Request) -> Outcome:
-        lines, outer = 0, sys.gettrace()
+        lines, packages, outer = 0, set[str](), sys.gettrace()
 
         def count(frame: Any, event: str, argument: Any) -> Any:
             nonlocal lines
             lines += event == "line"
+            packages.add(top(frame.f_globals.get("__name__", "")))
             return count if frame.f_builtins is self.builtins else None
 
         sys.settrace(count)
@@ -53,6 +54,8 @@ class Recorder(Loaded):
         finally:
             sys.settrace(outer)
         size = sum(item.size for item in request.arguments if isinstance(item, np.ndarray))
+        if packages & set(self.spec.libraries):  # whose overhead outweighs small arrays
+            size = 0
         measures = {"calls": 1, "lines": lines, "data": lines * (size + 100)}
         self.counts.update({(request.name, measure): n for measure, n in measures.items()})
         self._calls.append((request, outcome))

@@ -26,7 +26,11 @@ def load_file(path: Path) -> Program:
     except Refused as refusal:
         return refuse(kit().spec, str(refusal))
     program = _load(upload, path.parent)
-    needed = program.own(program.influencing(program.homes))
+    needed = [
+        file
+        for file, statements in program.own(program.influencing(program.homes)).items()
+        if not all(s.imports for s in statements) or file.split("/")[0] not in kit().spec.folders
+    ]
     if helpers := [file for file in needed if file != path.name and (path.parent / file).is_file()]:
         program.notes.append(f"Upload {', '.join(helpers)} too: your functions need it.")
     return program

@@ -21,7 +21,7 @@ def clean(text: str, limit: int = 4_000) -> str:
 
 def show(value: Any) -> str:
     """A value as one would type it, with long ones cut short."""
-    if hasattr(value, "iloc"):
+    if hasattr(type(value), "iloc"):
         value = table_of(value)
     value = exact(value)
     if isinstance(value, Table):

@@ -28,14 +28,14 @@ _START = (
 )
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _WAYS_ON = (
-    "Grade on Gradescope, or in Docker (see docs/instructors.md), "
+    "Grade as root, on Linux 5.13 or later, or on Gradescope; "
     "or pass --no-sandbox for code that you trust."
 )
 
 
 def confining_modes() -> list[str]:
     """The modes of confine.py to try, best first."""
-    if sys.platform != "linux":
+    if sys.platform != "linux" or not hasattr(os, "fork"):
         return []
     return ["landlock", "jail"] if os.geteuid() == 0 else ["landlock"]
 
@@ -74,7 +74,7 @@ class Sandbox:
 
     def __init__(self, modes: Sequence[str]) -> None:
         if not modes or not hasattr(os, "fork"):
-            raise GraderFault(f"Student code cannot be confined on this system. {_WAYS_ON}")
+            raise GraderFault("This system grades only in Docker or Podman, by `svmkit grade`.")
         self._modes, self.scratch = list(modes), ""
         self.lacked_room = False  # whether a worker has wanted to write, and could not be let
         self._loader: Child | None = None

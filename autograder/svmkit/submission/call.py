@@ -32,7 +32,7 @@ class Caller:
 
     def call(self, request: Request) -> Outcome:
         outcome, printed = Outcome(), _Beginning()
-        with quiet(printed), nothing_drawn():
+        with quiet(printed), nothing_drawn(), _one_job_at_a_time():
             try:
                 with forbidding(request.name, self._scope_of(request.name), self._spec):
                     self.carry_out(request, outcome)
@@ -119,6 +119,12 @@ class Caller:
     def _is_a(self, item: Any, name: str) -> bool:
         kind = self._scope_of(self._spec.classes[name][0]).get(name)
         return isinstance(kind, type) and isinstance(item, kind)
+
+
+def _one_job_at_a_time() -> contextlib.AbstractContextManager:
+    """Graded code cannot start processes, so a library's `n_jobs` must not either."""
+    joblib = sys.modules.get("joblib")
+    return joblib.parallel_config("sequential") if joblib else contextlib.nullcontext()
 
 
 def _is_a_stub(function: Any, spec: Spec) -> bool:

@@ -38,34 +38,45 @@ def nothing_drawn() -> Iterator[None]:
 def plots_made(draw: Callable[[], Any]) -> list[dict[str, Any]]:
     """Each set of axes that `draw` draws on, whether it returns, shows or closes the figure."""
     import matplotlib.pyplot as plt
+    from matplotlib.legend import Legend
 
-    figures, create = [], plt.Figure.__init__
-
-    def noted(figure: Any, *args: Any, **kwargs: Any) -> None:
-        figures.append(figure)
-        create(figure, *args, **kwargs)
-
-    with nothing_drawn():
-        plt.Figure.__init__ = noted  # type: ignore[method-assign,assignment]
-        try:
-            plt.figure()  # so that it draws on none that was there
-            draw()
-        finally:
-            plt.Figure.__init__ = create  # type: ignore[method-assign]
-        axes = [ax for figure in figures for ax in figure.axes if ax.get_label() != "<colorbar>"]
-        return [described for described in map(_described, axes) if described["series"]]
-
-
-def _described(ax: Any) -> dict[str, Any]:
-    legends = [legend for legend in [ax.get_legend(), *ax.figure.legends] if legend]
-    texts = [text.get_text() for legend in legends for text in legend.get_texts()]
-    series = list(_series(ax))
-    unnamed = [one for one in series if one[1].startswith("_")]
-    if len(unnamed) == len(series):  # as after legend(["a", "b"])
-        series = [
-            (kind, text, x, y)
-            for (kind, _, x, y), text in zip(series, texts + [""] * len(series), strict=False)
+    with nothing_drawn(), _noting(plt.Figure) as figures, _noting(Legend) as legends:
+        plt.figure()  # so that it draws on none that was there
+        draw()
+        # A legend does not keep what it was told to name.
+        names = {
+            id(h): str(text)
+            for _, _, *given in legends
+            for h, text in zip(*given[:2], strict=False)
+        }
+        axes = [
+            ax for figure, *_ in figures for ax in figure.axes if ax.get_label() != "<colorbar>"
         ]
+        return [described for ax in axes if (described := _described(ax, names))["series"]]
+
+
+@contextlib.contextmanager
+def _noting(kind: Any) -> Iterator[list[tuple[Any, ...]]]:
+    """Each object of this class that is made, followed by its positional arguments."""
+    made, create = [], kind.__init__
+
+    def noted(*args: Any, **kwargs: Any) -> None:
+        made.append(args)
+        create(*args, **kwargs)
+
+    kind.__init__ = noted
+    try:
+        yield made
+    finally:
+        kind.__init__ = create
+
+
+def _described(ax: Any, names: dict[int, str]) -> dict[str, Any]:
+    def label(artist: Any) -> str:
+        own = str(artist.get_label() or "")
+        return names.get(id(artist), "" if own.startswith("_") else own)
+
+    legends = [legend for legend in [ax.get_legend(), *ax.figure.legends] if legend]
     titles = [ax.get_title(side) for side in ("center", "left", "right")]
     ticks = (
         ax.xaxis.get_major_formatter().format_ticks(ax.get_xticks())
@@ -79,32 +90,24 @@ def _described(ax: Any) -> dict[str, Any]:
         "xscale": ax.get_xscale(),
         "yscale": ax.get_yscale(),
         "xticks": ticks,
-        "legend": texts,
-        "series": [
-            (kind, "" if label.startswith("_") else label, x, y) for kind, label, x, y in series
-        ],
+        "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
+        "series": [(kind, label(artist), x, y) for kind, artist, x, y in _series(ax)],
     }
 
 
 def _series(ax: Any) -> Iterator[tuple[Any, ...]]:
-    """The kind, label, x and y of each."""
-    labels: dict[Any, str] = {}
+    """The kind of each, the artist that has its label, and its x and y."""
+    holders: dict[Any, Any] = {}  # of the lines that have error bars
     for container in ax.containers:
         parts = container.get_children()
-        labels |= dict.fromkeys(parts[:1], container.get_label())
+        holders |= dict.fromkeys(parts[:1], container)
         if hasattr(container, "patches"):
-            is_upright = container.orientation != "horizontal"
-            places = [bar.get_center()[0 if is_upright else 1] for bar in parts]
-            yield (
-                "bars",
-                str(container.get_label()),
-                np.array(places),
-                np.array(container.datavalues),
-            )
+            places = [bar.get_center()[int(container.orientation == "horizontal")] for bar in parts]
+            yield "bars", container, np.array(places), np.array(container.datavalues)
     for line in (line for line in ax.lines if line.get_transform() is ax.transData):
         kind = "points" if line.get_linestyle() == "None" else "line"
-        yield kind, str(labels.get(line, line.get_label())), *line.get_xydata().T
+        yield kind, holders.get(line, line), *line.get_xydata().T
     for dots in (c for c in ax.collections if type(c).__name__ == "PathCollection"):
-        yield "points", str(dots.get_label()), *np.asarray(dots.get_offsets()).T
+        yield "points", dots, *np.asarray(dots.get_offsets()).T
     for image in ax.images:
-        yield "image", "_", np.zeros(0), np.asarray(image.get_array())
+        yield "image", image, np.zeros(0), np.asarray(image.get_array())

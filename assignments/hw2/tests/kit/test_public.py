@@ -1,4 +1,4 @@
-"""Run by `pytest`. The checks themselves are in public_checks.py."""
+"""Run by `pytest`. The checks themselves are beside this file."""
 
 import pytest
 

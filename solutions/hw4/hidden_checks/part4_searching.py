@@ -1,0 +1,114 @@
+"""The checks that carry the points of questions 9 to 11. Each tries its smallest inputs first."""
+
+import numpy as np
+from check_tools import expect_axes, expect_curves, expect_legend, neighbours, scaled_ridge
+from hidden_checks.shared import blobs, uneven_folds
+from inputs import seed_from
+
+from svmkit.checks import check, expect, plot_of, stored, table
+
+
+def problem(rng, n):
+    X, y = blobs(rng, n, 3, ("ham", "spam"))
+    return X, y, uneven_folds(rng, y)
+
+
+def compare_columns(student, reference, rng, model, grid, columns):
+    arguments = model.made(), grid, *problem(rng, 150)
+    got, wanted = (table(owner.search_table(*arguments)) for owner in (student, reference))
+    expect(got.filter(columns), wanted[columns])
+
+
+@check(question=9, weight=3)
+def validation_column(student, reference, rng):
+    """The column validation is right."""
+    grid = {"ridge__alpha": [300.0, 0.1, 30.0]}
+    compare_columns(student, reference, rng, scaled_ridge, grid, ["validation"])
+
+
+@check(question=9, weight=2)
+def train_column(student, reference, rng):
+    """The column train is right."""
+    compare_columns(student, reference, rng, neighbours, {"n_neighbors": [3, 7]}, ["train"])
+
+
+@check(question=9, weight=1.5)
+def spread_column(student, reference, rng):
+    """The column spread is right."""
+    compare_columns(student, reference, rng, neighbours, {"n_neighbors": [5, 1]}, ["spread"])
+
+
+@check(question=9, weight=3.5)
+def whole_table(student, reference, rng):
+    """For two hyperparameters, the table has just the right rows and columns."""
+    grid = {"weights": ["uniform", "distance"], "n_neighbors": [5, 3]}
+    arguments = neighbours.made(), grid, *problem(rng, 90)
+    expect(student.search_table(*arguments), reference.search_table(*arguments))
+
+
+def curves(student, reference, rng, model, name, values):
+    """The student's plot, and the numbers that it should show, which differ from each other."""
+    while True:
+        arguments = model.made(), name, values, *problem(rng, 150)
+        train, validation = plot_of(reference.plot_validation_curve, *arguments).series
+        if np.abs(train.y - validation.y).max() > 0.001:
+            return plot_of(student.plot_validation_curve, *arguments), values, train.y, validation.y
+
+
+@check(question=10, weight=4.5)
+def both_curves(student, reference, rng):
+    """The plot shows the mean training and validation scores."""
+    expect_curves(
+        *curves(student, reference, rng, scaled_ridge, "ridge__alpha", [0.1, 30.0, 100.0])
+    )
+
+
+@check(question=10, weight=1.5)
+def named_curves(student, reference, rng):
+    """The legend names each curve."""
+    expect_legend(*curves(student, reference, rng, neighbours, "n_neighbors", [1, 5]))
+
+
+@check(question=10, weight=2)
+def labelled_axes(student, rng):
+    """The x-axis is logarithmic, and both axes are labelled."""
+    X, y, folds = problem(rng, 18)
+    expect_axes(student, scaled_ridge.made(), "ridge__alpha", [0.5, 8.0], X, y, folds[:1])
+
+
+GRID = {"n_neighbors": [15, 1]}
+
+
+@stored
+def telling_problem(seed, inner_k):
+    """One on which no search ends in a tie, and the usual shortcuts change a winner."""
+    from sklearn.model_selection import GridSearchCV
+
+    def lead(X, y, scoring="balanced_accuracy"):
+        search = GridSearchCV(neighbours(), GRID, cv=inner_k, scoring=scoring, refit=False)
+        return np.subtract(*search.fit(X, y).cv_results_["mean_test_score"])
+
+    rng = np.random.default_rng(seed)
+    while True:
+        X, y, folds = problem(rng, 90)
+        rows = folds[0][0]
+        first = lead(X[rows], y[rows])
+        if first > -1e-6 or lead(X[rows], y[rows], "accuracy") < 1e-6:
+            continue
+        if abs(lead(X[folds[1][0]], y[folds[1][0]])) > 1e-6 and lead(X, y) > 1e-6:
+            return X, y, folds
+
+
+@check(question=11, weight=3)
+def nothing_to_choose(student, reference, rng):
+    """With one combination, the scores are those of plain cross-validation."""
+    arguments = scaled_ridge.made(), {"ridge__alpha": [20.0]}, *problem(rng, 150), 2
+    expect(student.nested_scores(*arguments), reference.nested_scores(*arguments))
+
+
+@check(question=11, weight=7)
+def a_search_in_each_fold(student, reference, rng):
+    """Each outer fold is scored on the winner of its own search."""
+    for inner_k in (2, 3):
+        arguments = neighbours.made(), GRID, *telling_problem(seed_from(rng), inner_k), inner_k
+        expect(student.nested_scores(*arguments), reference.nested_scores(*arguments))

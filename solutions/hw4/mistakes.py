@@ -1,0 +1,280 @@
+"""Misconceptions in hw4. A name is a mistake's id, and a docstring its hint.
+
+Slips are left to the line finder. What is imported from hw4 is the reference's version.
+"""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from hw4 import LinearSVM, hold_out, make_folds, make_model, search_table
+from sklearn.feature_selection import SelectKBest, f_classif
+from sklearn.model_selection import (
+    GridSearchCV,
+    KFold,
+    StratifiedKFold,
+    StratifiedShuffleSplit,
+    cross_val_score,
+    train_test_split,
+    validation_curve,
+)
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+from trainer import train_linear
+
+from svmkit.checks import mistake
+
+BALANCED = "balanced_accuracy"
+
+# Questions 1 and 2
+
+
+@mistake("LinearSVM.fit")
+def self_not_returned(self, X, y):
+    """scikit-learn chains calls, as in `model.fit(X, y).predict(X)`. What must fit return for
+    that?"""
+    LinearSVM.fit(self, X, y)
+
+
+@mistake("LinearSVM.fit")
+def classes_in_order_of_appearance(self, X, y):
+    """Your classes are in the order in which they occur. scikit-learn's scorers count on their
+    being sorted."""
+    LinearSVM.fit(self, X, y)
+    self.classes_ = pd.unique(y)
+    self.coef_, self.intercept_ = train_linear(X, np.where(y == y[0], -1, 1), self.C)
+    return self
+
+
+@mistake("LinearSVM.fit")
+def first_class_positive(self, X, y):
+    """Your line has the opposite sign. A positive score stands for the second of the classes."""
+    LinearSVM.fit(self, X, y)
+    self.coef_, self.intercept_ = -self.coef_, -self.intercept_
+    return self
+
+
+@mistake("LinearSVM.fit")
+def own_C_ignored(self, X, y):
+    """Your fit is the same for every C. A search changes the model's attribute, so read that."""
+    LinearSVM.fit(self, X, y)
+    self.coef_, self.intercept_ = train_linear(X, np.where(y == self.classes_[1], 1, -1), 1.0)
+    return self
+
+
+@mistake("LinearSVM.predict")
+def signs_for_labels(self, X):
+    """You return -1 and +1. Those are for the trainer: the caller wants the labels that they gave
+    to fit."""
+    return np.sign(self.decision_function(X))
+
+
+@mistake("LinearSVM.predict")
+def positions_for_labels(self, X):
+    """You return 0 and 1, which are positions in classes_. The caller wants the labels there."""
+    return (self.decision_function(X) > 0).astype(int)
+
+
+# Questions 3 to 5
+
+
+@mistake("hold_out")
+def split_not_stratified(X, y, test_fraction, seed):
+    """The mixture of classes is left to chance. Which argument tells the split about the labels'
+    shares?"""
+    return train_test_split(X, y, test_size=test_fraction, random_state=seed)
+
+
+@mistake("hold_out")
+def split_not_repeatable(X, y, test_fraction, seed):
+    """The shuffle must come from `seed`, also when that is 0."""
+    return train_test_split(X, y, test_size=test_fraction, stratify=y)
+
+
+@mistake("hold_out")
+def split_always_the_same(X, y, test_fraction, seed):
+    """Your split does not depend on `seed`. Is it shuffled, and by that seed?"""
+    return hold_out(X, y, test_fraction, 42)
+
+
+@mistake("hold_out")
+def parts_in_another_order(X, y, test_fraction, seed):
+    """Both parts of X come first, and then both parts of y."""
+    X_train, X_test, y_train, y_test = hold_out(X, y, test_fraction, seed)
+    return X_train, y_train, X_test, y_test
+
+
+@mistake("make_folds")
+def folds_not_stratified(y, k, seed):
+    """The mixture of classes is left to chance. Does your splitter look at the labels?"""
+    return list(KFold(k, shuffle=True, random_state=seed).split(y))
+
+
+@mistake("make_folds")
+def folds_always_the_same(y, k, seed):
+    """Your folds do not depend on `seed`. A splitter shuffles only when it is told to."""
+    return list(StratifiedKFold(k).split(y, y))
+
+
+@mistake("make_folds")
+def folds_not_repeatable(y, k, seed):
+    """The shuffle must come from `seed`, also when that is 0."""
+    return make_folds(y, k, None)
+
+
+@mistake("make_folds")
+def folds_that_overlap(y, k, seed):
+    """Folds share the rows out. Are yours independent random splits, or is each pair the wrong way
+    round?"""
+    return list(StratifiedShuffleSplit(k, test_size=1 / k, random_state=seed).split(y, y))
+
+
+@mistake("make_folds")
+def splitter_for_folds(y, k, seed):
+    """Return the pairs of row numbers. A splitter only yields them when its `split` is called."""
+    return StratifiedKFold(k, shuffle=True, random_state=seed)
+
+
+@mistake("recalls")
+def precision_for_recall(y_true, y_pred):
+    """That is the precision: you divide by the rows that are predicted to be of a class, not by
+    those that are."""
+    return {c: np.mean(y_true[y_pred == c] == c) for c in np.unique(y_true)}
+
+
+@mistake("recalls")
+def share_of_all_rows(y_true, y_pred):
+    """You divide by the number of all rows, so a rare class can never score well."""
+    return {c: np.mean((y_true == c) & (y_pred == c)) for c in np.unique(y_true)}
+
+
+@mistake("recalls")
+def predicted_labels_as_keys(y_true, y_pred):
+    """The keys are the labels of y_true. A class that is never predicted matters most of all."""
+    return {c: np.mean(y_pred[y_true == c] == c) for c in np.unique(y_pred)}
+
+
+# Questions 6 to 8
+
+
+@mistake("fill_missing")
+def each_table_by_itself(train, test):
+    """The test rows get their own medians. A new row may come alone, so use only what train has
+    taught."""
+    return train.fillna(train.median()), test.fillna(test.median())
+
+
+@mistake("fill_missing")
+def medians_of_all_rows(train, test):
+    """That is a leak: the test rows have a say in the medians."""
+    medians = pd.concat([train, test]).median()
+    return train.fillna(medians), test.fillna(medians)
+
+
+@mistake("fill_missing")
+def means_for_medians(train, test):
+    """You fill in means, which one huge value can drag far from the typical row."""
+    return train.fillna(train.mean()), test.fillna(train.mean())
+
+
+@mistake("fill_missing")
+def filled_copies_dropped(train, test):
+    """The gaps are still there. `fillna` returns a new table, and leaves the old one as it was."""
+    train.fillna(train.median())
+    return train, test
+
+
+@mistake("make_model")
+def steps_named_for_you(k, C):
+    """make_pipeline names the steps after their classes. To choose the names, use Pipeline."""
+    return make_pipeline(*(step for _, step in make_model(k, C).steps))
+
+
+@mistake("make_model")
+def not_scaled(k, C):
+    """A step is missing. An SVM's penalty treats all weights alike, so the features need one
+    scale."""
+    return Pipeline(make_model(k, C).steps[1:])
+
+
+@mistake("honest_score")
+def selected_on_all_rows(X, y, k, C, folds):
+    """The leak is still there: the features are chosen before the rows are split. Cross-validate
+    all the steps."""
+    X_best = SelectKBest(f_classif, k=k).fit_transform(X, y)
+    return cross_val_score(make_model(k, C), X_best, y, cv=folds, scoring=BALANCED).mean()
+
+
+@mistake("honest_score", like=selected_on_all_rows)
+def scaled_and_selected_on_all_rows(X, y, k, C, folds):
+    X_best = SelectKBest(f_classif, k=k).fit_transform(StandardScaler().fit_transform(X), y)
+    return cross_val_score(LinearSVM(C), X_best, y, cv=folds, scoring=BALANCED).mean()
+
+
+@mistake("honest_score")
+def score_by_plain_accuracy(X, y, k, C, folds):
+    """That is the plain accuracy, which scikit-learn uses unless it is told otherwise."""
+    return cross_val_score(make_model(k, C), X, y, cv=folds).mean()
+
+
+@mistake("honest_score")
+def folds_of_its_own(X, y, k, C, folds):
+    """Given a number, scikit-learn makes folds of its own. `cv` also takes the list of pairs."""
+    return cross_val_score(make_model(k, C), X, y, cv=len(folds), scoring=BALANCED).mean()
+
+
+# Questions 9 to 11
+
+
+@mistake("search_table")
+def table_by_plain_accuracy(model, grid, X, y, folds):
+    """These are plain accuracies, which scikit-learn uses unless it is told otherwise."""
+    results = GridSearchCV(model, grid, cv=folds, return_train_score=True).fit(X, y).cv_results_
+    return pd.DataFrame(results["params"]).assign(
+        train=results["mean_train_score"],
+        validation=results["mean_test_score"],
+        spread=results["std_test_score"],
+    )
+
+
+@mistake("search_table")
+def columns_named_by_the_search(model, grid, X, y, folds):
+    """cv_results_ puts `param_` before each name. The columns should have the names that grid
+    has."""
+    return search_table(model, grid, X, y, folds).rename(columns={n: f"param_{n}" for n in grid})
+
+
+def draw(name, values, train, validation):
+    plt.semilogx(values, train, label="train")
+    plt.semilogx(values, validation, label="validation")
+    plt.gca().set(xlabel=name, ylabel="balanced accuracy")
+    plt.legend()
+
+
+@mistake("plot_validation_curve")
+def curves_of_plain_accuracy(model, name, values, X, y, folds):
+    """The axis says balanced accuracy, but the numbers are plain accuracies, scikit-learn's
+    default."""
+    scores = validation_curve(model, X, y, param_name=name, param_range=values, cv=folds)
+    draw(name, values, *np.mean(scores, axis=2))
+
+
+@mistake("nested_scores")
+def one_search_on_all_rows(model, grid, X, y, folds, inner_k):
+    """That is a leak: one search has seen all the rows, and only its winner is cross-validated.
+    Each outer fold needs a search of its own."""
+    best = GridSearchCV(model, grid, cv=inner_k, scoring=BALANCED).fit(X, y).best_estimator_
+    return cross_val_score(best, X, y, cv=folds, scoring=BALANCED)
+
+
+@mistake("nested_scores")
+def the_searches_own_scores(model, grid, X, y, folds, inner_k):
+    """best_score_ is the winner's lucky inner score. Score the winner on the rows that its search
+    never saw."""
+    search = GridSearchCV(model, grid, cv=inner_k, scoring=BALANCED)
+    return [search.fit(X[train], y[train]).best_score_ for train, _ in folds]
+
+
+@mistake("nested_scores")
+def inner_search_by_plain_accuracy(model, grid, X, y, folds, inner_k):
+    """The winner is chosen by plain accuracy. The search has a `scoring` of its own."""
+    return cross_val_score(GridSearchCV(model, grid, cv=inner_k), X, y, cv=folds, scoring=BALANCED)

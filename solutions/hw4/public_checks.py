@@ -1,0 +1,225 @@
+"""The checks that you can run yourself. They carry no points."""
+
+import numpy as np
+from check_tools import (
+    clone,
+    expect_axes,
+    expect_curves,
+    expect_legend,
+    expect_line,
+    expect_seeded,
+    expect_stratified_folds,
+    expect_stratified_split,
+    fitted,
+    frame,
+    held_out,
+    neighbours,
+    scaled_ridge,
+    steps_of,
+    validation_rows,
+)
+from inputs import column, floats, given
+
+from svmkit.checks import applied, check, expect, fail, plot_of, raises, show
+
+TWO_ROWS = column(0, 2), np.array(["spam", "ham"])
+SQUARE = floats([0, 0], [0, 2], [2, 0], [2, 2]), np.array([3, 7, 3, 7])
+
+
+@check(question=1)
+def the_handouts_two_rows(student):
+    """The handout's two rows give the right classes_, coef_ and intercept_."""
+    model = fitted(student, *TWO_ROWS)
+    expect(model.classes_, ["ham", "spam"], "classes_")
+    expect_line(model, [-0.8], 0.8)
+
+
+@check(question=1)
+def numbers_as_labels(student):
+    """The fit is right for the labels 3 and 7, and another C."""
+    expect_line(fitted(student, *SQUARE, C=0.125), [0, 0.5], -0.5)
+
+
+@check(question=1)
+def fit_returns_the_model(student):
+    """fit returns the model itself."""
+    model = student.LinearSVM()
+    if (returned := model.fit(*TWO_ROWS)) != model:
+        fail(f"expected the model itself, got {show(returned)}", mistake="self_not_returned")
+
+
+@check(question=1)
+def a_clone_and_a_second_fit(student):
+    """A clone keeps C, and a second fit forgets the first."""
+    model = applied(clone, fitted(student, *TWO_ROWS, C=0.125))
+    model.fit(*TWO_ROWS)
+    model.fit(*SQUARE)
+    expect(model.classes_, [3, 7], "classes_")
+    expect_line(model, [0, 0.5], -0.5)
+
+
+@check(question=1)
+def not_two_classes(student):
+    """One class, or three, raise ValueError."""
+    for y in ([1, 2, 3], [5, 5, 5]):
+        model = student.LinearSVM()
+        with raises(ValueError, "Count the different labels first."):
+            model.fit(column(0, 1, 2), np.array(y))
+
+
+@check(question=2)
+def scores_of_new_rows(student):
+    """decision_function gives each row's score."""
+    expect(
+        fitted(student, *TWO_ROWS).decision_function(column(0.5, 3)), [0.4, -1.6], tolerance=1e-6
+    )
+    scores = fitted(student, *SQUARE, C=0.125).decision_function(floats([5, 4]))
+    expect(scores, [1.5], tolerance=1e-6)
+
+
+@check(question=2)
+def labels_of_new_rows(student):
+    """predict gives the labels that fit saw."""
+    expect(fitted(student, *TWO_ROWS).predict(column(0.5, 3, 1.25)), ["spam", "ham", "ham"])
+    expect(fitted(student, *SQUARE).predict(floats([5, 4], [1, 0.5])), [7, 3])
+
+
+@check(question=2)
+def accuracy_on_new_rows(student):
+    """score gives the fraction that is right."""
+    y = np.array(["spam", "ham", "ham", "ham"])
+    expect(fitted(student, *TWO_ROWS).score(column(0.5, 3, 4, -1), y), 0.75)
+
+
+MAIL = np.repeat(["ham", "spam"], [15, 5])
+
+
+@check(question=3, diagnose=False)
+def the_mixture_is_kept(student):
+    """Of 15 rows of ham and 5 of spam, a fifth are held out: 3 and 1."""
+    expect_stratified_split(student, MAIL, 0.2, range(6))
+    expect_stratified_split(student, MAIL, 0.4, [0])
+
+
+@check(question=3, diagnose=False)
+def the_seed_decides_the_split(student):
+    """The same seed gives the same split, and other seeds give others."""
+    expect_seeded(lambda seed: held_out(student, MAIL, 0.4, seed), [0, 1, 2], "split")
+
+
+@check(question=4, diagnose=False)
+def every_fold_has_its_share(student):
+    """Each row is validated once, and each fold has its share of each class."""
+    expect_stratified_folds(student, MAIL, 5, range(3))
+    expect_stratified_folds(student, np.repeat([0, 1], [10, 7]), 3, range(2))
+
+
+@check(question=4, diagnose=False)
+def the_seed_decides_the_folds(student):
+    """The same seed gives the same folds, and other seeds give others."""
+    expect_seeded(lambda seed: validation_rows(student, MAIL, 4, seed), [0, 1, 2], "folds")
+
+
+@check(question=5)
+def the_handouts_recalls(student):
+    """The handout's ten emails give the right recalls."""
+    y_true, y_pred = (
+        np.repeat(["ham", "spam"], [8, 2]),
+        np.repeat(["ham", "spam", "ham"], [6, 3, 1]),
+    )
+    expect(student.recalls(y_true, y_pred), {"ham": 0.75, "spam": 0.5})
+
+
+@check(question=5)
+def recalls_of_three_classes(student):
+    """The recalls are right where one class is never predicted, and one is only predicted."""
+    y_true, y_pred = np.array([2, 5, 5, 9, 5]), np.array([2, 5, 2, 5, 7])
+    expect(student.recalls(y_true, y_pred), {2: 1, 5: 1 / 3, 9: 0})
+
+
+@check(question=6)
+def gaps_get_the_training_median(student):
+    """Each gap gets its own column's median in train, and the labels stay."""
+    gap, rows = np.nan, [4, 0, 7, 2]
+    train = frame(rows, age=floats(1, 2, gap, 9), mass=floats(gap, 30, 10, 80))
+    test = frame([5, 1], age=floats(gap, 50), mass=floats(90, gap))
+    wanted = (
+        frame(rows, age=floats(1, 2, 2, 9), mass=floats(30, 30, 10, 80)),
+        frame([5, 1], age=floats(2, 50), mass=floats(90, 30)),
+    )
+    expect(student.fill_missing(train, test), wanted, ("train", "test"))
+
+
+@check(question=7)
+def the_steps_have_their_names(student):
+    """It is a pipeline of the three steps, with their names."""
+    wanted = {"scale": "StandardScaler", "select": "SelectKBest", "svm": "LinearSVM"}
+    expect(applied(steps_of, student.make_model(1, 1.0)), wanted, "the steps")
+
+
+@check(question=7)
+def the_pipeline_uses_k_and_C(student):
+    """The pipeline keeps k features, and its SVM has the given C."""
+    model = student.make_model(1, 0.125)
+    model.fit(floats([1, 0], [2, 10], [3, 0], [5, 10]), np.array([0, 0, 1, 1]))
+    expect(model.decision_function(floats([1, 7], [4, 7])), [-0.5, 0.35714286], tolerance=1e-6)
+
+
+# Eighteen rows, a third of them of class 1, whose four features say only a little about it.
+Y = np.array([0, 0, 1] * 6)
+X = (np.random.RandomState(17).randn(18, 4) + np.outer(Y, [1, 0.7, 0.4, 0])).round(1)
+FOLDS = given((range(6, 18), range(6)), (range(9), range(9, 18)))
+
+
+@check(question=8)
+def the_score_has_no_leak(student):
+    """The score is right for 18 rows in two folds."""
+    expect(student.honest_score(X, Y, 1, 1.0, FOLDS), 11 / 24)
+    expect(student.honest_score(X, Y, 3, 0.1, FOLDS), 29 / 48)
+
+
+@check(question=9)
+def a_table_for_two_hyperparameters(student):
+    """The table is right for two hyperparameters of a nearest-neighbour classifier."""
+    table = student.search_table(neighbours.made(), {"p": [2], "n_neighbors": [3, 1]}, X, Y, FOLDS)
+    expect(
+        table,
+        frame(
+            [0, 1],
+            n_neighbors=[3, 1],
+            p=[2, 2],
+            train=[13 / 16, 1],
+            validation=[31 / 48, 35 / 48],
+            spread=[1 / 48, 7 / 48],
+        ),
+        tolerance=1e-6,
+    )
+
+
+ALPHAS = [0.1, 10.0, 1000.0]
+PLAIN = [3 / 4, 13 / 18, 2 / 3]  # the validation curve of the plain accuracy
+CURVE = scaled_ridge.made(), "ridge__alpha", ALPHAS, X, Y, FOLDS
+
+
+@check(question=10, diagnose=False)
+def the_two_curves(student):
+    """The plot has the two curves, and a legend that names them."""
+    plot = plot_of(student.plot_validation_curve, *CURVE)
+    train, validation = [15 / 16, 41 / 48, 1 / 2], [35 / 48, 31 / 48, 1 / 2]
+    if any(series.shows(ALPHAS, PLAIN) for series in plot.series):
+        fail(f"expected {show(validation)}, got {show(PLAIN)}", mistake="curves_of_plain_accuracy")
+    expect_curves(plot, ALPHAS, train, validation)
+    expect_legend(plot, ALPHAS, train, validation)
+
+
+@check(question=10, diagnose=False)
+def the_axes(student):
+    """The x-axis is logarithmic, and both axes are labelled."""
+    expect_axes(student, neighbours.made(), "n_neighbors", [1, 3], X, Y, FOLDS[:1])
+
+
+@check(question=11)
+def two_outer_folds(student):
+    """The scores of two outer folds are right."""
+    scores = student.nested_scores(neighbours.made(), {"n_neighbors": [3, 1]}, X, Y, FOLDS, 3)
+    expect(scores, [7 / 8, 2 / 3])
