@@ -33,7 +33,7 @@ from tqdm import tqdm
 #
 # ### Question 1: the functional margin ({{q1.points}})
 #
-# A linear classifier gives a point the **score** $w \cdot x + b$, and predicts +1 or −1 by the score's sign. Multiplying the score by the true label folds the two classes into one number, which is positive when the point is on its own side of the boundary and negative when it is not. This is the **functional margin**, which homework 1 simply called the margin:
+# A linear classifier gives a point the **score** $w \cdot x + b$, and predicts +1 or −1 by the score's sign. Multiplying the score by the true label folds the two classes into one number, which is positive when the point is on its own side of the boundary and negative on the wrong side. This is the **functional margin**, which homework 1 simply called the margin:
 #
 # $$m_i = y_i\,(w \cdot x_i + b).$$
 #
@@ -170,7 +170,7 @@ def find_support_vectors(
 grader.check("q4")
 
 # %% [markdown]
-# Time for real data: penguins measured near Palmer Station, Antarctica (Horst, Hill and Gorman, 2020). Gentoos are heavier than Adelies and have shallower bills, and a line separates the two. We standardise both features, and train three times: on all 274 birds, on the support vectors alone, and on everything but the support vectors.
+# Time for real data: penguins measured near Palmer Station, Antarctica (Horst, Hill and Gorman, 2020). Gentoos tend to be heavier than Adelies and to have shallower bills, and a line separates the two. We standardise both features, and train three times: on all 274 birds, on the support vectors alone, and on everything but the support vectors.
 
 
 # %%
@@ -458,7 +458,7 @@ if ready(8):
     figures.bowl(logistic_objective)
 
 # %% [markdown]
-# The bowl has a bottom thanks to the regulariser. Without it, separable data would have no best $w$, because doubling a separating $(w, b)$ doubles every margin and lowers every loss. Take $x = -1$ and $1$ with labels −1 and +1, and $b = 0$. The two losses add up to 0.627 at $w = 1$, to 0.013 at $w = 5$ and to 0.00009 at $w = 10$, and training would run off towards infinity. With $\tfrac12 w^2$ added, it stops at $w = 0.675$.
+# The regulariser makes sure that there is a bottom. Without it, separable data would have no best $w$, because doubling a separating $(w, b)$ doubles every margin and lowers every loss. Take $x = -1$ and $1$ with labels −1 and +1, and $b = 0$. The two losses add up to 0.627 at $w = 1$, to 0.013 at $w = 5$ and to 0.00009 at $w = 10$, and training would run off towards infinity. With $\tfrac12 w^2$ added, it stops at $w = 0.675$.
 #
 # A bowl like this needs none of homework 1's tricks, and scipy's `minimize` finds the bottom quickly. It takes a function of *one* vector, a starting point and, as `jac`, a function that gives the gradient as one vector. It returns a report, whose attribute `.x` is the minimiser. This minimises $(z_1 - 3)^2 + (z_2 + 1)^2$:
 

@@ -220,7 +220,7 @@ figures.dual()
 #
 # $$\text{minimises} \quad \tfrac12 z^\top P z + q^\top z \qquad \text{subject to} \quad Gz \le h, \quad Az = c .$$
 #
-# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. $P$ must be positive semidefinite, or `solve_qp` refuses it. A Gram matrix is, and that carries over to the dual's $P$.
+# Each row of $G$ is one inequality, and each row of $A$ one equality. Leave out `A` and `c` if there is none. $P$ must be positive semidefinite, or `solve_qp` refuses it. A kernel's Gram matrix is, and that carries over to the dual's $P$.
 #
 # For example, to *maximise* $4 z_1 - \tfrac12 (z_1^2 + 3 z_2^2)$ subject to $z_2 \ge 1$ and $z_1 + z_2 = 2$, minimise the negative, $\tfrac12 (z_1^2 + 3 z_2^2) - 4 z_1$, and turn the $\ge$ round. The solver supplies the ½, so $P$ holds only what is inside the bracket. The answer is $z = (1, 1)$:
 
@@ -316,7 +316,7 @@ grader.check("q5")
 #
 # $$f(z) = \sum_{i \,\in\, \text{support vectors}} \alpha_i y_i\; k(x_i, z) \;+\; b .$$
 #
-# Each support vector votes for its own label, more loudly the more it is like $z$, and the sign of $f$ is the prediction. Our two points, at $C = 2$, have the coefficients −0.5 and 0.5, so $f(4) = -0.5 \cdot 4 + 0.5 \cdot 12 - 2 = 2$. With the RBF kernel, $f$ is a sum of bumps:
+# The sign of $f$ is the prediction. Our two points, at $C = 2$, have the coefficients −0.5 and 0.5, so $f(4) = -0.5 \cdot 4 + 0.5 \cdot 12 - 2 = 2$. With the RBF kernel, $f$ is $b$ plus a sum of bumps. Each support vector votes for its own label, more loudly the nearer it is to $z$:
 
 # %%
 figures.votes()
@@ -409,7 +409,7 @@ answer_over_fitting = "b"  # SOLUTION
 #
 # ### Question 7: every combination ({{q7.points}})
 #
-# $C$ and $\gamma$ are **hyperparameters**: training cannot choose them. Nor can they be tuned one at a time, because the best $C$ depends on $\gamma$. So we list some values for each, usually in equal ratios, and try every combination.
+# $C$ and $\gamma$ are **hyperparameters**: training cannot choose them. Nor should they be tuned one at a time, because the best $C$ depends on $\gamma$. So we list some values for each, usually in equal ratios, and try every combination.
 #
 # A **grid** is a dict that gives each hyperparameter's name a non-empty list, tuple or array of values. It may have any number of names. With $n_1, n_2, \dots$ values, there are $n_1 \cdot n_2 \cdots$ combinations, each a dict with one value for each name. For example, `{"C": [1, 10], "gamma": [0.1, 0.5, 2]}` has $2 \cdot 3 = 6$:
 #
