@@ -4,14 +4,17 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 import zipfile
 
 import pytest
-from support import write
+from support import RIGHT, ROOT, example_course, svmkit, write
 from test_confinement import WITHOUT_LANDLOCK
+from test_other_systems import NO_POSIX
 
 from svmkit.authoring.samples import solution
+from svmkit.grading.prepare import open_key
 
 pytestmark = pytest.mark.image
 
@@ -65,11 +68,20 @@ def root(built, tmp_path_factory):
     os.chmod(root, 0o755)
     shutil.copy("/etc/hosts", root / "etc/hosts")
     shutil.copy("/etc/ssl/certs/ca-certificates.crt", root / "host.crt")
-    zipfile.ZipFile(built("hw1") / "autograder.zip").extractall(root / "autograder/source")
-    os.chmod(shutil.copy(root / "autograder/source/run_autograder", root / "autograder"), 0o755)
-    inside(root, "bash", "-c", "bash /autograder/source/setup.sh >/dev/null")
+    set_up(root, built("hw1"))
     yield root
     shutil.rmtree(root)
+
+
+def set_up(root, built):
+    for folder in ("autograder", "opt/svmkit"):
+        shutil.rmtree(root / folder, ignore_errors=True)
+    zipfile.ZipFile(built / "autograder.zip").extractall(root / "autograder/source")
+    os.chmod(shutil.copy(root / "autograder/source/run_autograder", root / "autograder"), 0o755)
+    began = time.monotonic()
+    inside(root, "bash", "-c", "bash /autograder/source/setup.sh >/dev/null")
+    size = sum(path.lstat().st_size for path in (root / "opt/svmkit").rglob("*"))
+    print(f"\n{built.name}: setup.sh took {time.monotonic() - began:.0f} s, for {size >> 20} MB")
 
 
 def submit(root, kernel, text):
@@ -116,3 +128,34 @@ def test_right_wrong_hanging_and_snooping(hw1, root, kernel):
     )
     assert submit(root, kernel, saves).get("score") == (None if "chroot" in kernel else 100)
     assert "reached []" in submit(root, kernel, SNOOP)["tests"][0]["output"]
+
+
+def test_a_container_shows_the_same_output_and_writes_the_same_grades(root, tmp_path):
+    engine = f'#!/bin/sh\nexec {sys.executable} -I {ROOT}/tests/container_engine.py "$@"\n'
+    files = {"bin/docker": engine, "site/sitecustomize.py": NO_POSIX}
+    write(tmp_path, {**files, "class/a.py": RIGHT, "class/b, c.py": RIGHT.replace("- 1", "")})
+    (tmp_path / "bin/docker").chmod(0o755)
+    course = example_course(tmp_path / "my course").parents[1]
+    places = {"ROOT": str(root), "PYTHONPATH": str(tmp_path / "site")}
+    elsewhere = os.environ | places | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
+
+    def session(environment):
+        shutil.rmtree(course / "graded", ignore_errors=True)
+        commands = [
+            ["grade", "stats1", "../class/b, c.py"],
+            *[["grade-class", "stats1", "../class"]] * 2,
+        ]
+        runs = [svmkit(*command, cwd=course, env=environment) for command in commands]
+        assert [run.returncode for run in runs] == [0, 0, 0], [run.stderr for run in runs]
+        return [run.stdout for run in runs], (course / "graded/grades.csv").read_text()
+
+    assert session(elsewhere) == session(None)
+    assert len(list(root.glob("svmkit:*"))) == 1
+
+
+def test_an_assignment_with_a_library(root, built):
+    """Last, since it replaces hw1's image."""
+    set_up(root, built("hw4"))
+    right = solution(open_key(ROOT / "solutions/hw4"))
+    for kernel in KERNELS:
+        assert submit(root, kernel, right)["score"] == 92

@@ -176,14 +176,15 @@ def verify(name: str | None, seeds: int) -> None:
 @_no_sandbox
 def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
     """Grade one student's file, folder or zip."""
-    from svmkit.sandbox.client import Sandbox, confining_modes
+    from svmkit.sandbox.client import Sandbox, modes_here
 
     [folder] = assignment_folders(name)
-    if not (no_sandbox or confining_modes()):
+    if not (modes := modes_here(no_sandbox)):
         from svmkit import container
 
-        sys.exit(container.run(folder, ["grade", name, submission, *["--json"] * as_json]))
-    with Sandbox(["none"] if no_sandbox else confining_modes()) as sandbox:
+        flags = ["--json"] if as_json else []
+        sys.exit(container.run(folder, ["grade", name, submission, *flags]))
+    with Sandbox(modes) as sandbox:
         from svmkit.grading.grade import grade, upload_of
         from svmkit.grading.prepare import open_key
         from svmkit.views.results_json import results_json, ungraded_json
@@ -229,12 +230,14 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
     """Grade an LMS download, or a folder or zip with a file or folder for each student."""
     [folder] = assignment_folders(name, chosen_course(bundled))
 
-    from svmkit.sandbox.client import confining_modes
+    from svmkit.sandbox.client import modes_here
 
-    if not (no_sandbox or confining_modes()):
+    if not (modes := modes_here(no_sandbox)):
         from svmkit import container
 
-        arguments = ["grade-class", name, given["submissions"], *["--bundled"] * is_bundled(folder)]
+        arguments = ["grade-class", name, given["submissions"]]
+        if is_bundled(folder):
+            arguments.append("--bundled")
         for option, value in given.items():
             if value and option != "submissions":
                 text = value if isinstance(value, Path) else str(value)
@@ -246,6 +249,6 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
     from svmkit.classroom.run import grade_class
 
     options = Options(**given)
-    graded = grade_class(folder, options, ["none"] if no_sandbox else confining_modes())
+    graded = grade_class(folder, options, modes)
     click.echo(as_on_host(summary_text(graded, options.out)))
     sys.exit(bool(graded.ungraded))

@@ -51,7 +51,7 @@ from trainer import train_linear
 #
 # The first two are kept apart for a reason. To try a model on five folds, scikit-learn calls `clone(model)` five times. `clone` reads the hyperparameters, and passes them to `__init__` to make a fresh object that has learnt nothing.
 #
-# You are given the trainer: `train_linear(X, y, C)` returns `(w, b)` for labels of −1 and +1. It squares the hinge loss of homework 1, which lets it find the exact minimum in about a millisecond. Use this one, not your own, so that your numbers match the checks.
+# You are given the trainer: `train_linear(X, y, C)` returns `(w, b)` for labels of −1 and +1. It squares the hinge loss of homework 1, which lets it find the exact minimum in a few milliseconds. Use this one, not your own, so that your numbers match the checks.
 #
 # ### Question 1: fitting ({{q1.points}})
 #
@@ -147,7 +147,7 @@ answer_clone = "b"  # SOLUTION
 # %% [markdown]
 # ## Part 2. When one class is rare
 #
-# Fraud, faults and most diseases are rare. Suppose that 10 of your 100 rows are of the rare class. A plain shuffle leaves it to chance how many of them each fold gets, and a fold that gets none says nothing about them. A **stratified** split shuffles each class by itself, so that every part has the same mixture as the whole.
+# Fraud, faults and most diseases are rare. Suppose that 10 of your 100 rows are of the rare class. A plain shuffle leaves it to chance how many of them each fold gets, and a fold that gets none says nothing about them. A **stratified** split shuffles each class by itself, so that every part has nearly the same mixture as the whole.
 
 # %%
 figures.stratification()
@@ -244,7 +244,7 @@ if ready(1, 2, 3, 5):
     two_filters()
 
 # %% [markdown]
-# The first filter is right nine times in ten, and catches no spam, or next to none. Accuracy hardly tells the two apart.
+# The first filter is right nine times in ten, and catches no spam, or next to none. Accuracy hides most of the difference.
 #
 # **From here on, every score is a balanced accuracy.** scikit-learn's tools call the model's own `score`, which is the plain accuracy, unless you pass them `scoring="balanced_accuracy"`.
 #
@@ -274,7 +274,7 @@ grader.check("q6")
 # %% [markdown]
 # ### Question 7: a pipeline ({{q7.points}})
 #
-# A median that has seen the test rows is a small leak. Here is a large one. The data is pure noise: 60 rows, 2,000 random features, and labels drawn by lot. No model can do better than 0.5 on new rows. `SelectKBest(f_classif, k=20)` keeps the 20 features whose two class means lie furthest apart for their spread, and then we cross-validate.
+# A median that has seen the test rows is a small leak. Here is a large one. The data is pure noise: 60 rows, 2,000 random features, and labels drawn by lot. On average, no model can do better than 0.5 on new rows. `SelectKBest(f_classif, k=20)` keeps the 20 features whose two class means lie furthest apart for their spread, and then we cross-validate.
 
 
 # %%
@@ -550,7 +550,7 @@ if ready(1, 2, 7, 9, 11):
     the_winners_curse()
 
 # %% [markdown]
-# On average the winner claims to beat guessing, and the nested score is back near 0.5. With more rows, or fewer combinations, the gap is smaller.
+# On average the winner claims to beat guessing, and the nested score is back near 0.5. With more rows, or fewer combinations, the gap tends to be smaller.
 #
 # ## Part 5. Your advice
 #

@@ -11,6 +11,7 @@ from support import ANSWER, RIGHT, ROOT, VARIANCE, edit, example_course, scores,
 
 from svmkit.authoring.build import build
 from svmkit.authoring.student_zip import student_files
+from svmkit.authoring.verify.run import verify
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
 
@@ -226,22 +227,34 @@ def test_bad_arguments_get_one_line(args, cause):
     assert cause in done.stderr
 
 
-def test_all_but_grading_works_without_the_linux_only_packages(folder, tmp_path):
-    absent = {f"absent/{name}.py": "raise ImportError" for name in ("landlock", "pyseccomp")}
-    write(tmp_path, absent)
-    start = f"import sys; sys.path.insert(0, {str(tmp_path / 'absent')!r}); from svmkit.cli import main; main()"
+def test_a_solution_in_a_markdown_cell_is_not_shipped(folder):
+    secret = "# BEGIN SOLUTION\n# It is the balance point.\n# END SOLUTION\n"
+    edit(folder / "stats1.py", "# The mean of $n$", f"{secret}# The mean of $n$")
+    assert "balance point" not in str(student_files(open_key(folder)))
 
-    def run(*args):
-        return subprocess.run(
-            [sys.executable, "-c", start, *args], cwd=tmp_path, capture_output=True, text=True
-        )
 
-    for args in (["init", "copy"], ["verify"], ["build"], ["demo"]):
-        done = run(*args)
-        assert done.returncode == 0, done.stderr
-    assert "Score: 10 of 10" in done.stdout
-    assert (tmp_path / "svmkit-demo/graded/report.html").exists()
-    assert "cannot be confined" in run("grade", "stats1", "svmkit-demo/examples/blank.py").stderr
+def test_checks_and_mistakes_may_be_folders_and_entries_keep_their_strings(folder, graded):
+    for name in ("public_checks", "hidden_checks", "mistakes", "alternatives"):
+        (folder / name).mkdir()
+        (folder / f"{name}.py").rename(folder / name / "part1.py")
+    more = "import pandas as pd\nfrom svmkit.checks import alternative\n@alternative('mean')\n"
+    write(
+        folder,
+        {
+            "alternatives/part2.py": more
+            + "def median_for_mean(x):\n    return pd.Series(x).agg('mean')"
+        },
+    )
+    key = open_key(folder)
+    found = verify(key)
+    assert (found.unfair, found.weak, len(found.rows)) == ([], [], 2)
+    assert graded(RIGHT, key).score == 10
+
+
+def test_the_name_of_a_type_is_not_taken_for_choices(folder):
+    edit(folder / "assignment.toml", '"abc"', '"text"')
+    with pytest.raises(CourseError, match="written = true"):
+        open_key(folder)
 
 
 def test_every_file_counts_in_the_version_and_reaches_the_zip_that_needs_it(folder, tmp_path):

@@ -66,7 +66,8 @@ def mean(t):
 def main(course, *modes):
     key = open_key(Path(course))
     vars(key.spec.questions[0])["seconds"] = 20
-    program = key.load(SUBMISSION)
+    # With a listed library, the workers have rules of their own, which must be as strict.
+    program = key.load(SUBMISSION.replace("scipy.fft", (key.spec.libraries or ["scipy.fft"])[0]))
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as server,

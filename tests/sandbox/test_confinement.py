@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 from attempts import ATTEMPTS
-from support import ANSWER, RIGHT, VARIANCE, scores, write
+from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
 
+from svmkit.grading.prepare import open_key
 from svmkit.sandbox.probe import holes
 from svmkit.views.text import result_text
 
@@ -48,6 +49,14 @@ def test_with_the_guards_off_every_attempt_works(stats1):
 
 def test_with_landlock_none_does(stats1):
     assert attempt(stats1, "landlock") == ["landlock", []]
+
+
+@as_root
+@pytest.mark.parametrize(("mode", "wrapper"), [("landlock", ()), ("jail", WITHOUT_LANDLOCK)])
+def test_a_listed_library_opens_nothing_but_itself(tmp_path, mode, wrapper):
+    folder = example_course(tmp_path)
+    edit(folder / "assignment.toml", "title =", 'libraries = ["sklearn"]\ntitle =')
+    assert attempt(open_key(folder), mode, wrapper=wrapper) == [mode, ["read scikit-learn"]]
 
 
 @as_root

@@ -1,41 +1,41 @@
-"""Time svmkit beside stock Otter. Usage: bench.py [ASSIGNMENT]
+"""Time svmkit beside stock Otter. Usage: bench.py [ASSIGNMENT or "all"] [PART ...]
 
-The stock autograder runs the very same checks, in the notebook's process as Otter does. It imports
-scikit-learn, as any tests that compare with it must, but is given the expected values ready made.
-The submissions hold no experiments, which it would run and svmkit would not.
+svmkit grades copies of the handout, run and saved with their figures, whose functions are generated.
+Otter gets the same functions with no experiments. Its autograder runs the very same checks, in the
+notebook's process. It imports scikit-learn, as any tests that compare with it must, but is given the
+expected values ready made.
 """
 
-import contextlib
+import copy
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import nbclient
 import nbformat
-import psutil
+from timing import measure, typical
 
-from svmkit.authoring.archive import zipped
-from svmkit.authoring.build import build
-from svmkit.authoring.samples import as_notebook, generated_class, solution
+from svmkit.authoring.samples import as_notebook, class_entries, solution
 from svmkit.course.folders import assignment_folders
 from svmkit.grading.grade import upload_of
 from svmkit.grading.judge import judge
 from svmkit.grading.parallel import cores
 from svmkit.grading.prepare import open_key
-from svmkit.submission import runtime
-from svmkit.submission.call import call
+from svmkit.model.spec import top
+from svmkit.submission.call import Caller
 from svmkit.submission.choose import load
 from svmkit.submission.here import Here
 
 BIN = Path(sys.executable).parent
-REPEATS, STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 5, 30, 90, 300
+SVMKIT = BIN / "svmkit"
+STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 30, 90, 300
 
 STOCK_TEST = """
 import sys
@@ -45,192 +45,215 @@ from otter.test_files import test_case
 from svmkit.checks.check import run_checks
 from svmkit.checks.stored import remembering
 from svmkit.grading.prepare import open_key
-from svmkit.local import Live
+from svmkit.model.outcome import Runner
+from svmkit.submission.call import Caller
 
 OK_FORMAT, name = False, "q{number}"
-if not hasattr(sys, "assignment"):
-    sys.assignment = open_key(Path({folder!r}))
+if not hasattr(sys, "key"):
+    sys.key = open_key(Path({folder!r}))
 
 @test_case(points={points})
 def checks(env):
-    a = sys.assignment
-    ours = [check for check in a.public + a.hidden if check.question == {number}]
-    with remembering(a.known):
-        assert all(r.passed for r in run_checks(ours, Live(env, a.spec), a.spec, a.extras))
+    key, runner = sys.key, Runner()
+    runner.call = Caller(lambda name: env, key.spec).call
+    ours = [c for c in key.assignment.public + key.assignment.hidden if c.question == {number}]
+    with remembering(key.known):
+        assert all(result.passed for result in run_checks(ours, runner, key.spec, key.extras))
 """
 
 
-@dataclass
-class Cost:
-    seconds: float
-    cpu: float
-    megabytes: float
-
-    def __str__(self):
-        return f"{self.seconds:7.2f} s {self.cpu:7.2f} s CPU {self.megabytes:5.0f} MB"
+def say(label, cost, remark=""):
+    print(f"  {label:48}{cost}  {remark}", flush=True)
 
 
-def busy_seconds():
-    times = psutil.cpu_times()
-    return times.user + times.nice + times.system
+def replace(path, pattern, new):
+    text, count = re.subn(pattern, new, path.read_text(), count=1)
+    assert count, f"{pattern} is not in {path}"
+    path.write_text(text)
 
 
-def measure(*commands, workers=1, watch=False):
-    """CPU is the whole machine's. Memory is the peak of the processes' summed shares (PSS)."""
+class Bench:
+    """One assignment, in a new course in the current folder, with an empty cache."""
 
-    def run(command):
-        subprocess.run(command, check=True, capture_output=True)
+    def __init__(self, name):
+        self.name, self.folder = name, Path("solutions", name).resolve()
+        self.first_build = measure([SVMKIT, "build", name])
+        self.key = open_key(self.folder)
+        zipfile.ZipFile(f"build/{name}/student.zip").extractall()
+        zipfile.ZipFile(f"build/{name}/autograder.zip").extractall("source")
+        self.handout = nbformat.read(f"build/{name}/{name}-solved.ipynb", 4)
+        nbformat.write(self.handout, f"{name}/{name}.ipynb")
+        nbclient.execute(self.handout, cwd=name)
+        self._stock_zip()
 
-    began, busy, peak = time.perf_counter(), busy_seconds(), 0
-    with ThreadPoolExecutor(workers) as pool:
-        runs = [pool.submit(run, command) for command in commands]
-        while watch and not all(future.done() for future in runs):
-            with contextlib.suppress(psutil.Error):
-                children = psutil.Process().children(recursive=True)
-                peak = max(peak, sum(child.memory_full_info().pss for child in children))
-            wait(runs, watch)
-        for future in runs:
-            future.result()
-    return Cost(time.perf_counter() - began, busy_seconds() - busy, peak / 2**20)
+    def _stock_zip(self):
+        for name in ("tests", "lib"):
+            Path(name).mkdir()
+        for q in self.key.spec.graded:
+            test = STOCK_TEST.format(number=q.number, points=q.points, folder=str(self.folder))
+            Path(f"tests/q{q.number}.py").write_text(test)
+        for name, text in self.key.provided.items():
+            Path("lib", name).write_text(text)
+        subprocess.run([BIN / "otter", "generate", "-o", "stock.zip"], check=True)
 
+    def stock(self, name, entries=()):
+        Path(name).write_text(as_notebook(*solution(self.key, entries).split("\n\n\n")))
+        return [
+            "env",
+            f"PYTHONPATH={Path.cwd()}/lib",
+            BIN / "otter",
+            "run",
+            name,
+            "-a",
+            "stock.zip",
+        ]
 
-def typical(command):
-    """The median run, with the memory of one more, since watching it takes time."""
-    megabytes = measure(command, watch=0.02).megabytes
-    cost = sorted((measure(command) for _ in range(REPEATS)), key=lambda c: c.seconds)[REPEATS // 2]
-    return Cost(cost.seconds, cost.cpu, megabytes)
+    def filled(self, entries=(), number=0):
+        """No two students' cells are the same text."""
+        notebook = copy.deepcopy(self.handout)
+        for cell in notebook.cells:
+            for entry in entries:
+                if re.search(rf"(?m)^(def|class) {top(entry.function)}\b", cell.source):
+                    cell.source = "\n\n\n".join(entry.put_into([cell.source]))
+            if re.search(
+                rf"(?m)^\s*def ({'|'.join(self.key.spec.functions).replace('.', '|')})\b",
+                cell.source,
+            ):
+                cell.source = f"# Generated submission {number}\n{cell.source}"
+        return json.dumps(notebook)
 
-
-def stock_zip(key):
-    Path("tests").mkdir()
-    for q in key.spec.graded:
-        test = STOCK_TEST.format(
-            number=q.number, points=q.points, folder=str(key.assignment.folder)
+    def one(self):
+        Path("submission").mkdir(exist_ok=True)
+        path = Path("submission/work.ipynb")
+        path.write_text(self.filled())
+        stock = typical(self.stock("bare.ipynb"))
+        say("one submission, stock otter run", stock)
+        for label, command in {
+            "svmkit grade": [SVMKIT, "grade", self.name, path],
+            "the zip's runner": [sys.executable, "-I", "source/run_otter.py"],
+        }.items():
+            cost = typical(command)
+            say(f"one submission, {label}", cost, f"{stock.seconds / cost.seconds:.1f} times")
+        theirs, ours = (
+            json.loads(Path(f).read_text()) for f in ("results.json", "results/results.json")
         )
-        Path(f"tests/q{q.number}.py").write_text(test)
-    for name, text in key.provided.items():
-        Path("lib", name).parent.mkdir(exist_ok=True)
-        Path("lib", name).write_text(text)
-    subprocess.run([BIN / "otter", "generate", "-o", "stock.zip"], check=True)
-    os.environ["PYTHONPATH"] = str(Path("lib").resolve())
-
-
-def one_submission(key):
-    Path("submission").mkdir()
-    path = Path("submission/work.ipynb")
-    path.write_text(as_notebook(*solution(key).split("\n\n\n")))
-    zipfile.ZipFile("built/autograder.zip").extractall("source")
-    stock = typical([BIN / "otter", "run", path, "-a", "stock.zip"])
-    assert (
-        sum(t.get("score", 0) for t in json.loads(Path("results.json").read_text())["tests"]) == 100
-    )
-    print(f"  one submission, stock otter run   {stock}")
-    for label, command in {
-        "svmkit grade": [BIN / "svmkit", "grade", key.assignment.name, path],
-        "the zip's runner": [sys.executable, "-I", "source/run_otter.py"],
-    }.items():
-        cost = typical(command)
-        print(
-            f"  one submission, {label:17} {cost}  {stock.seconds / cost.seconds:.1f} times as fast"
+        full = sum(question.points for question in self.key.spec.graded)
+        assert sum(test.get("score", 0) for test in theirs["tests"]) == ours["score"] == full
+        long = copy.deepcopy(self.handout)
+        long.cells *= 10
+        Path("long.ipynb").write_text(json.dumps(long))
+        say(
+            f"ten times the cells ({len(long.cells)})",
+            typical([SVMKIT, "grade", self.name, "long.ipynb"]),
         )
 
+    def a_class(self, size=CLASS):
+        students = list(enumerate(class_entries(self.key, size)))
+        runs = [self.stock(f"bare{n}.ipynb", entries) for n, entries in students[:STOCK_SAMPLE]]
+        stock = measure(*runs, workers=cores(), watch=3)
+        rate = STOCK_SAMPLE / stock.seconds
+        say(f"a class of {STOCK_SAMPLE}, stock otter run", stock, f"{rate:.2f} a second")
+        folder = Path(f"class{size}")
+        folder.mkdir()
+        for number, entries in students:
+            (folder / f"generated{number:04}.ipynb").write_text(self.filled(entries, number))
+        command = [SVMKIT, "grade-class", self.name, folder, "--out", f"graded{size}"]
+        cost = measure(command, watch=3)
+        own = self._own_seconds(sorted(folder.iterdir())[:SHARE_SAMPLE]) * size
+        remark = f"{size / cost.seconds / rate:.1f} times; their own code is {own / cost.cpu:.0%} of the CPU"
+        say(f"a class of {size}", cost, remark)
+        say("again, unchanged", measure(command, watch=1))
+        replace(self.folder / "assignment.toml", r"points = (\d+)", r"points = 1\1")
+        say("again, with other points", measure(command, watch=1))
+        replace(self.folder / "assignment.toml", "points = 1", "points = ")
 
-def students_share(key, paths):
-    """The mean seconds that a submission spends in its own functions."""
-    spent = 0
+    def large(self):
+        self.a_class(10 * CLASS)
 
-    def timed(fetch, args):
-        def fetch_timed():
-            function = fetch()
+    def _own_seconds(self, paths):
+        """The mean time that a submission spends in its own functions, without finding lines."""
+        spent, untimed = [], Caller._result
 
-            def run(*given):
-                nonlocal spent
-                began = time.perf_counter()
-                try:
-                    return function(*given)
-                finally:
-                    spent += time.perf_counter() - began
+        def timed(*args):
+            began = time.perf_counter()
+            try:
+                return untimed(*args)
+            finally:
+                spent.append(time.perf_counter() - began)
 
-            return function if args is None else run
+        Caller._result = timed
+        for path in paths:
+            judge(self.key, load(upload_of(path), self.key.spec, self.key.provided), Here)
+        Caller._result = untimed
+        return sum(spent) / len(paths)
 
-        return call(fetch_timed, args)
+    def laptop(self):
+        def seconds(cell):
+            times = cell.metadata.execution
+            began, ended = (
+                datetime.fromisoformat(times[key][:-1])
+                for key in ("iopub.status.busy", "iopub.status.idle")
+            )
+            return (ended - began).total_seconds()
 
-    runtime.call = timed
-    for path in paths:
-        program = load(upload_of(path), key.spec, key.provided)
-        judge(key, program, Here)
-    runtime.call = call
-    return spent / len(paths)
+        cells = [cell for cell in self.handout.cells if cell.cell_type == "code"]
+        checks = [seconds(cell) for cell in cells if cell.source.startswith("grader.check")]
+        for label, spent in {
+            "the first cell": seconds(cells[0]),
+            "the slowest grader.check": max(checks),
+            "the last cell": seconds(cells[-1]),
+        }.items():
+            say(label, f"{spent:7.2f} s")
+        Path(self.name, f"{self.name}.py").write_text(solution(self.key))
+        say("pytest, every question", typical([BIN / "pytest", self.name]))
 
-
-def a_class(key, sizes, varied=False):
-    print("  a class that mixes the alternatives" if varied else "  a class")
-    paths = []
-    for name, text in generated_class(key, SHARE_SAMPLE, varied):
-        paths.append(Path(name))
-        paths[-1].write_text(text)
-    runs = [[BIN / "otter", "run", path, "-a", "stock.zip"] for path in paths[:STOCK_SAMPLE]]
-    stock = measure(*runs, workers=cores(), watch=3)
-    stock_rate = STOCK_SAMPLE / stock.seconds
-    print(f"    {f'{STOCK_SAMPLE}, stock otter run':32}{stock}  {stock_rate:.2f} a second")
-
-    def timed(label, size, command, watch=3):
-        cost = measure(command, watch=watch)
-        print(
-            f"    {f'{size}, {label}':32}{cost}  {size / cost.seconds / stock_rate:.1f} times stock"
+    def edits(self):
+        """Last, since it changes the course."""
+        say("the first build", self.first_build)
+        settings, [*_, check] = (
+            self.folder / "assignment.toml",
+            (c for c in self.key.assignment.hidden if c.question == 3),
         )
-        return cost
-
-    for size in sizes:
-        Path("class.zip").write_bytes(zipped(dict(generated_class(key, size, varied))))
-        fresh = Path(tempfile.mkdtemp(dir=".")).resolve()
-        command = [BIN / "svmkit", "grade-class", key.assignment.name, "class.zip"]
-        command += ["--bundled", "--out"]
-        cost = timed("svmkit", size, [*command, fresh / "graded"])
-        timed("again, with nothing changed", size, [*command, fresh / "graded"], watch=1)
-        if size == CLASS and not varied:
-            empty_cache = ["env", f"XDG_CACHE_HOME={fresh}"]
-            timed("with no build first", size, [*empty_cache, *command, fresh / "cold"])
-    share = students_share(key, paths) * size / cost.cpu
-    print(f"    the students' own code is {share:.0%} of svmkit's CPU time")
-
-
-def on_a_laptop(key):
-    zipfile.ZipFile("built/student.zip").extractall()
-    name = key.assignment.name
-    timing = (
-        "import time\nslowest = []\n"
-        f"for number in {[q.number for q in key.spec.graded]}:\n"
-        "    began = time.perf_counter()\n"
-        "    assert grader.check(f'q{number}').passed_all\n"
-        "    slowest.append(time.perf_counter() - began)\n"
-        "print(max(slowest))"
-    )
-    first = nbformat.read(f"{name}/{name}.ipynb", 4).cells[0].source
-    for label, loops in (("numpy", False), ("loops", True)):
-        text = solution(key, loops=loops)
-        notebook = nbformat.reads(as_notebook(first, text, timing), 4)
-        nbclient.execute(notebook, cwd=name)
-        print(
-            f"  slowest grader.check, in {label}    {float(notebook.cells[-1].outputs[0].text):7.2f} s"
-        )
-    Path(name, f"{name}.py").write_text(solution(key))
-    print(f"  pytest, every question            {typical([BIN / 'pytest', name])}")
+        file, start = Path(check.function.__code__.co_filename), rf"(def {check.name}\(.*\n.*\n)"
+        for label, command, edit in [
+            (
+                "build, after an edit of the text",
+                "build",
+                (self.folder / f"{self.name}.py", "# The ", "# A "),
+            ),
+            (
+                "build, after an edit of the points",
+                "build",
+                (settings, r"points = (\d+)", r"points = 1\1"),
+            ),
+            ("build, after an edit of one check", "build", (file, start, r"\1    assert True\n")),
+            ("verify, first", "verify", None),
+            ("verify, after an edit of one check", "verify", (file, start, r"\1    assert True\n")),
+            (
+                "build, after a waiver",
+                "build",
+                (settings, r"waive = \[\]", f'waive = ["{check.name}"]'),
+            ),
+        ]:
+            if edit:
+                replace(*edit)
+            cost = measure([SVMKIT, command, self.name])
+            say(label, cost, f"1/{self.first_build.seconds / cost.seconds:.1f} of the first build")
+        say("upgrade", measure([SVMKIT, "upgrade"]))
 
 
-def main(name=None):
+def main(name="all", *parts):
     print(f"{cores()} cores, Python {sys.version.split()[0]}")
-    for at, folder in enumerate(assignment_folders(name)):
+    for folder in assignment_folders(None if name == "all" else name):
         print(folder.name)
         with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            key = open_key(folder)
-            build(key, Path("built"))
-            stock_zip(key)
-            one_submission(key)
-            a_class(key, [CLASS, 10 * CLASS] if at == 0 and not name else [CLASS])
-            a_class(key, [CLASS], varied=True)
-            on_a_laptop(key)
+            os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
+            subprocess.run([SVMKIT, "init", f"{scratch}/course"], check=True, capture_output=True)
+            os.chdir(f"{scratch}/course")
+            bench = Bench(folder.name)
+            large = ["large"] if folder.name == "hw1" else []
+            for part in parts or ["one", "a_class", *large, "laptop", "edits"]:
+                getattr(bench, part)()
             os.chdir(folder)
 
 

@@ -66,7 +66,7 @@ def _grade_a_class(key: AnswerKey, examples: dict[str, str], out: Path) -> None:
     from svmkit.classroom.run import grade_class
 
     others = {"generated_blank.py": examples["blank.py"], "generated_wrong_file.pdf": "%PDF-1.4"}
-    files = dict(generated_class(key, CLASS_SIZE - len(others), varied=True)) | others
+    files = dict(generated_class(key, CLASS_SIZE - len(others))) | others
     _heading(f"svmkit grade-class {key.assignment.name} {out / 'class.zip'} --out {out / 'graded'}")
     write_whole(out / "class.zip", zipped(files))
     options = Options(out / "class.zip", out / "graded")

@@ -24,26 +24,28 @@ def as_notebook(*cells: str) -> str:
 
 
 def _some_alternatives(key: AnswerKey, rng: random.Random) -> Iterator[Entry]:
-    """For each function, the reference or any alternative but its first, which is in loops."""
+    """For each function, the reference or any of its alternatives."""
     for name in key.spec.functions:
         right = [e for e in key.assignment.live_entries if e.function == name and not e.mistake]
-        if entry := rng.choice([None, *right[1:]]):
+        if entry := rng.choice([None, *right]):
             yield entry
 
 
-def generated_class(key: AnswerKey, size: int, varied: bool = False) -> Iterator[tuple[str, str]]:
-    """File names and contents, all different: a third with a mistake, a fifth in plain loops.
-
-    The other functions are the reference's or, if `varied`, a mixture of the alternatives.
-    """
+def class_entries(key: AnswerKey, size: int) -> Iterator[list[Entry]]:
+    """What each student writes in place of the reference: mixed styles, and a third a mistake."""
     rng, mistakes = random.Random(0), [e for e in key.assignment.live_entries if e.mistake]
     rng.shuffle(mistakes)
     weights = [1 / rank for rank in range(1, len(mistakes) + 1)]  # as in a class, a few are common
     for number in range(1, size + 1):
         wrong = rng.choices(mistakes, weights) if mistakes and number % 3 == 0 else []
-        loops = number % 5 == 0
-        right = _some_alternatives(key, rng) if varied and not loops else ()
-        text = f"# Generated submission {number}\n{solution(key, [*right, *wrong], loops)}"
+        entries = [*_some_alternatives(key, rng), *wrong]
+        yield list({entry.function: entry for entry in entries}.values())
+
+
+def generated_class(key: AnswerKey, size: int) -> Iterator[tuple[str, str]]:
+    """File names and contents, all different."""
+    for number, entries in enumerate(class_entries(key, size), 1):
+        text = f"# Generated submission {number}\n{solution(key, entries)}"
         if number % 4:
             yield f"generated{number:04}.ipynb", as_notebook(*text.split("\n\n\n"))
         else:

@@ -19,7 +19,7 @@ from svmkit.classroom.people import Directory, Person, plain_id
 from svmkit.classroom.roster import Roster, Student, known_people
 from svmkit.classroom.sheets import MAX_SIZE, load, spelled
 from svmkit.course.assignment import Assignment
-from svmkit.course.folders import is_bundled
+from svmkit.course.folders import as_on_host, is_bundled
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 from svmkit.model.storage import write_whole
@@ -84,7 +84,7 @@ class Intake:
         if memory.assignment != folder.name:
             other = clean(memory.assignment)
             raise CourseError(f"{path} holds the grades of {other}. Choose another --out folder.")
-        course = clean(str(folder.parents[1]))
+        course = clean(as_on_host(str(folder.parents[1])))
         seed = digest(self.assignment.settings.seed.encode())
         # A course that has only moved, or only been given a new seed, is the same course.
         is_another = memory.course and memory.course != course and memory.seed != seed

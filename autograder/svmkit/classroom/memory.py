@@ -96,7 +96,7 @@ def recall(folder: Path, points: float) -> Memory | None:
         data = json.loads((folder / STATE / "scores.json").read_bytes())
         if data["format"] > FORMAT:
             raise CourseError(f"{folder} was written by a newer svmkit. Upgrade this one.")
-        memory = msgspec.convert(data, Memory)
+        memory = msgspec.convert(data, Memory, str_keys=True)
     except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError):
         return None
     memory.records += [_old_record(key, score, points) for key, score in memory.scores.items()]

@@ -28,7 +28,7 @@ _START = (
 )
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _WAYS_ON = (
-    "Grade as root, on Linux 5.13 or later, or on Gradescope; "
+    "Grade as root (as in Docker), on Linux 5.13 or later, or on Gradescope; "
     "or pass --no-sandbox for code that you trust."
 )
 
@@ -38,6 +38,11 @@ def confining_modes() -> list[str]:
     if sys.platform != "linux" or not hasattr(os, "fork"):
         return []
     return ["landlock", "jail"] if os.geteuid() == 0 else ["landlock"]
+
+
+def modes_here(no_sandbox: bool) -> list[str]:
+    """None, where grading needs a container."""
+    return ["none"] if no_sandbox and hasattr(os, "fork") else confining_modes()
 
 
 class _Nursery:

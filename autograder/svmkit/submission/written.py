@@ -38,7 +38,7 @@ def find_answer(number: int, cells: list[Cell]) -> str:
     answer = re.sub(rf"[*_]*{re.escape(PLACEHOLDER)}[*_]*", "", answer)
     if cells[0].kind == "script":
         answer = re.sub(r'(?m)^# (%%|In\[).*|^#+ ?|"""', "", answer)
-    return clean(answer.strip(), MAX_PROSE)
+    return clean(answer.strip(), MAX_PROSE) if answer.strip("*_ \n") else ""
 
 
 def written_answers(program: Program, spec: Spec) -> list[Written]:

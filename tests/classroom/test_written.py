@@ -1,0 +1,75 @@
+"""Answers in words reach the staff, and no total is exported without its mark."""
+
+import zipfile
+
+import nbformat
+import pytest
+from support import RIGHT, edit, example_course, svmkit
+
+from svmkit.authoring.student_zip import student_files
+from svmkit.grading.prepare import open_key
+from svmkit.submission.written import PLACEHOLDER
+from svmkit.views.results_json import results_json
+
+QUESTION = """
+# %% [markdown]
+# ### Question 4 ({{q4.points}})
+#
+# Why n - 1?
+#
+# BEGIN SOLUTION
+# The mean was fitted too. Rubric: all or nothing.
+# END SOLUTION
+"""
+BOOK = "Name,Email,stats1 (out of 15)\nAnn,ann@example.edu,\nBo,bo@example.edu,\n"
+
+
+@pytest.fixture(scope="module")
+def key(tmp_path_factory):
+    folder = example_course(tmp_path_factory.mktemp("written"))
+    edit(
+        folder / "assignment.toml",
+        "[questions.3]",
+        "[questions.4]\npoints = 5\nwritten = true\n[questions.3]",
+    )
+    edit(folder / "stats1.py", 'grader.check("q3")\n', f'grader.check("q3")\n{QUESTION}')
+    return open_key(folder)
+
+
+def answered(key, words):
+    notebook = nbformat.reads(student_files(key)["stats1.ipynb"].replace(PLACEHOLDER, words), 4)
+    notebook.cells.append(nbformat.v4.new_code_cell(RIGHT))
+    return nbformat.writes(notebook)
+
+
+def test_students_never_get_the_model_answer_and_build_says_how_to_mark(key, graded, tmp_path):
+    done = svmkit("build", "--out", tmp_path, cwd=key.assignment.folder)
+    assert "give the autograder 10 points" in done.stdout
+    with zipfile.ZipFile(tmp_path / "stats1/student.zip") as archive:
+        assert not [name for name in archive.namelist() if b"fitted too" in archive.read(name)]
+    results = results_json(graded({"a.ipynb": answered(key, "Because.")}, key), "visible")
+    assert sum(test["max_score"] for test in results["tests"]) == results["score"] == 10
+    assert "fitted too" not in str(results)
+
+
+def test_a_total_waits_for_its_mark_and_a_changed_answer_needs_a_look(key, desk):
+    desk.folder = key.assignment.folder
+    files = {
+        "ann@example.edu.ipynb": answered(key, "One <b>less</b>."),
+        "bo@example.edu.ipynb": answered(key, ""),
+    }
+    desk.run(files, BOOK)
+    assert all(text in desk.text("written.html") for text in ("fitted too", "One &lt;b&gt;less"))
+    assert set(desk.scores().values()) == {""}
+    assert set(desk.scores("status").values()) == {"unmarked"}
+
+    desk.adjust("ann@example.edu,4,3.5,,Nearly,")
+    desk.run(book=BOOK)
+    assert desk.column("Name", "stats1 (out of 15)") == {"Ann": "13.5", "Bo": ""}
+    pages = "".join(page.read_text() for page in desk.out.glob("students/*/feedback.html"))
+    assert "Nearly" in pages
+    assert "fitted too" not in pages
+
+    said = desk.run({**files, "ann@example.edu.ipynb": answered(key, "Other words.")}, BOOK)
+    assert "1 graded now, 1 unchanged" in said
+    assert "changed after it was marked" in desk.text("report.html")

@@ -1,0 +1,81 @@
+"""Classes, tables, plots, libraries and a question's own rules, as hw4 uses them."""
+
+import re
+
+import pytest
+from support import ROOT, edit, example_course, scores
+
+from svmkit.authoring.samples import solution
+from svmkit.grading.prepare import open_key
+from svmkit.views.text import result_text
+
+RECALLS = "def recalls(t, p):\n    labels = np.unique(t)\n    return dict(zip(labels, {}(t, p, labels=labels, average=None)))\n"
+CURVE = """
+def plot_validation_curve(model, name, values, X, y, folds):
+    scores = validation_curve(model, X, y, param_name=name, param_range=values, cv=folds, scoring="balanced_accuracy", n_jobs=-1)
+    means = pd.DataFrame(np.mean(scores, axis=2).T, values, {})
+    means.plot(logx=True, xlabel=name, ylabel="balanced accuracy")
+    plt.show()
+"""
+
+
+@pytest.fixture(scope="module")
+def hw4():
+    return open_key(ROOT / "solutions/hw4")
+
+
+def lost(result):
+    return [question.number for question in result.questions if question.score < question.points]
+
+
+@pytest.mark.parametrize("body", ["raise NotImplementedError", "return self", "self.coef_ = 1 / 0"])
+def test_right_methods_keep_their_marks_beside_a_wrong_or_unwritten_fit(hw4, graded, body):
+    text = re.sub(r"(?s)self.classes_ = np.unique.*?return self", body, solution(hw4), count=1)
+    assert lost(graded(text, hw4)) == [1]
+
+
+def test_a_methods_slip_gets_its_line_and_costs_part_of_its_question(hw4, graded):
+    result = graded(solution(hw4).replace("+ self.intercept_", "- self.intercept_"), hw4)
+    question = result.questions[1]
+    assert lost(result) == [2]
+    assert 0 < question.score < question.points
+    assert "- self.intercept_" in question.lines("LinearSVM.decision_function")[0].text
+
+
+def test_a_plot_counts_for_what_it_shows_and_a_table_may_be_filled_in_place(hw4, graded):
+    in_place = "def fill_missing(a, b):\n    m = a.median()\n    a.fillna(m, inplace=True)\n    b.fillna(m, inplace=True)\n    return a, b\n"
+    assert lost(graded(solution(hw4) + in_place + CURVE.format(["train", "validation"]), hw4)) == []
+    renamed = solution(hw4).replace('table["spread"]', 'table["std"]')
+    result = graded(renamed + CURVE.format(["validation", "train"]), hw4)
+    assert lost(result) == [9, 10]
+    assert re.search("no column .spread", result_text(result))
+
+
+def test_a_forbidden_call_is_found_under_another_name(hw4, graded):
+    text = solution(hw4) + "from sklearn.metrics import recall_score as r\n" + RECALLS.format("r")
+    result = graded(text, hw4)
+    assert (lost(result), result.questions[4].score) == ([5], 0)
+    assert "recall_score" in result.questions[4].public[0].output
+
+
+@pytest.mark.parametrize(
+    ("body", "score"),
+    [
+        ("return sum(sorted(x)) / len(x)", 0),
+        ("order = eval('sor' + 'ted')\n    return sum(order(x)) / len(x)", 0),
+        ("x = list(x)\n    x.sort()\n    return sum(x) / len(x)", 0),
+        ("sorted = list\n    return sum(sorted(x)) / len(x)", 4),
+        ("import statistics\n    statistics.median(x)\n    return sum(x) / len(x)", 4),
+    ],
+)
+def test_only_a_questions_own_code_is_held_to_its_rules(tmp_path, graded, body, score):
+    folder = example_course(tmp_path)
+    edit(folder / "assignment.toml", '["mean"]', '["mean"]\nforbidden = ["sorted", "list.sort"]')
+    text = f"def mean(x):\n    {body}\ndef variance(x):\n    return sum((v - mean(x)) ** 2 for v in sorted(x)) / (len(x) - 1)"
+    assert scores(graded(text, open_key(folder)))[:2] == [score, 5]
+
+
+def test_an_allowed_library_stays_forbidden_in_the_next_assignment(hw4, graded):
+    assert graded(solution(hw4), hw4).score == 92
+    mean = "from sklearn.utils import shuffle\ndef mean(x):\n    return shuffle(x).mean()"
+    assert graded(mean).score == 0
