@@ -52,6 +52,22 @@ def test_students_never_get_the_model_answer_and_build_says_how_to_mark(key, gra
     assert "fitted too" not in str(results)
 
 
+@pytest.mark.parametrize("place", ["blank", "question", "closing", "after", "instead", "bottom"])
+def test_an_answer_is_found_wherever_near_its_question_it_was_typed(key, graded, place):
+    notebook = nbformat.reads(student_files(key)["stats1.ipynb"], 4)
+    cells, words = notebook.cells, "" if place == "blank" else "The mean took one."
+    at = next(at for at, cell in enumerate(cells) if PLACEHOLDER in cell.source)
+    if place in ("question", "closing"):
+        cells[at + (1 if place == "closing" else -1)].source += f"\n\n{words}"
+    elif place == "bottom":
+        cells.append(nbformat.v4.new_markdown_cell(words := f"## Q4\n{words}"))
+    else:
+        cells[at if place == "instead" else at + 2 : at + 2] = [
+            nbformat.v4.new_markdown_cell(words)
+        ]
+    assert graded({"a.ipynb": nbformat.writes(notebook)}, key).written[0].text == words
+
+
 def test_a_total_waits_for_its_mark_and_a_changed_answer_needs_a_look(key, desk):
     desk.folder = key.assignment.folder
     files = {

@@ -2,11 +2,14 @@
 
 import re
 
+import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 from support import ROOT, edit, example_course, scores
 
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
+from svmkit.submission.drawing import plots_made
 from svmkit.views.text import result_text
 
 RECALLS = "def recalls(t, p):\n    labels = np.unique(t)\n    return dict(zip(labels, {}(t, p, labels=labels, average=None)))\n"
@@ -32,6 +35,36 @@ def lost(result):
 def test_right_methods_keep_their_marks_beside_a_wrong_or_unwritten_fit(hw4, graded, body):
     text = re.sub(r"(?s)self.classes_ = np.unique.*?return self", body, solution(hw4), count=1)
     assert lost(graded(text, hw4)) == [1]
+
+
+def test_a_wrong_fit_may_keep_a_flag_and_a_cache_for_the_other_methods(hw4, graded):
+    text = solution(hw4).replace("self.C = C", "self.C, self.ready = C, False")
+    text = text.replace(
+        "signs, self.C)", "signs, 1)\n        self.ready, self.b = True, +self.intercept_"
+    )
+    text = text.replace("+ self.intercept_", "+ self.b / self.ready")
+    assert lost(graded(text, hw4)) == [1]
+
+
+def test_a_syntax_error_costs_one_method_and_needs_a_look(hw4, graded):
+    result = graded(solution(hw4).replace("!= 2:", "!= 2"), hw4)
+    assert lost(result) == [1]
+    assert "has a syntax error" in result.looks[0]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "plt.bar(['b', 'a'], [2, 1])",
+        "[plt.bar(name, height) for name, height in dict(a=1, b=2).items()]",
+        "plt.bar([1, 2], [1, 2], tick_label=['a', 'b'], align='edge')",
+        "pd.Series(dict(a=1, b=2)).plot.barh()",
+    ],
+)
+def test_bars_are_known_by_their_names(draw):
+    plt.switch_backend("Agg")
+    [plot] = plots_made(lambda: eval(draw, {"plt": plt, "pd": pd}))
+    assert plot["bars"] == {"a": 1, "b": 2}
 
 
 def test_a_methods_slip_gets_its_line_and_costs_part_of_its_question(hw4, graded):

@@ -147,6 +147,22 @@ def test_the_last_cell_checks_the_open_notebook_and_notices_unsaved_work(kernel,
     )
 
 
+def test_a_deleted_cell_is_named_only_while_it_is_needed(kernel, handout, tmp_path):
+    kernel.run("def total(x): return sum(x)")
+    save(kernel, handout, tmp_path, MEAN.replace("sum", "total"), VARIANCE, ANSWER)
+    assert "total was run, but is not in stats1.ipynb" in kernel.run("check_saved()")
+    save(kernel, handout, tmp_path, MEAN, VARIANCE, ANSWER)
+    assert is_green(kernel)
+
+
+def test_a_renamed_notebook_is_not_taken_for_a_fresh_one_of_its_name(running, handout, tmp_path):
+    path = write(tmp_path, handout) / "stats1.ipynb"
+    running.start_afresh(tmp_path, f"__session__ = {str(path)!r}", first_cell(handout))
+    path.rename(tmp_path / "mine.ipynb")
+    save(running, handout, write(tmp_path, handout), RIGHT, name="mine.ipynb")
+    assert "graded mine.ipynb" in running.run("check_saved()")
+
+
 def test_the_checks_are_found_from_the_folder_above_and_after_chdir(running, handout, tmp_path):
     write(tmp_path / "course/stats1", handout)
     running.start_afresh(tmp_path, first_cell(handout))

@@ -258,6 +258,33 @@ def test_work_that_is_there_is_never_called_not_started(graded, advice):
     assert result.looks or not result.file
 
 
+SKLEARN = "import sklearn\nfrom sklearn.svm import SVC\n"
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "CFG = {'one': 1, 'baseline': SVC().fit([[0], [1]], [0, 1])}\nONE = CFG['one']",
+        "def one(compare=SVC()):\n    sklearn.set_config()\n    return 1\nONE = one()",
+        "for ONE in (2, 1):\n    print(f'{SVC(C=ONE).fit([[0], [1]], [0, 1]).intercept_[0]:.2f}')",
+    ],
+)
+def test_a_forbidden_library_costs_only_what_uses_its_results(graded, setting):
+    full_marks(graded(notebook(SKLEARN, setting, WITH_ONE)))
+    result = graded(notebook(SKLEARN, "ONE = SVC().C", WITH_ONE))
+    assert (scores(result), "uses scikit-learn" in result_text(result)) == ([0, 5, 1], True)
+
+
+def test_a_definition_that_an_error_kept_from_running_replaces_nothing(graded):
+    full_marks(graded(notebook(MEAN, "mean(1, 2)\ndef mean(x):\n    return 0")))
+
+
+def test_a_constant_that_the_grader_cannot_work_out_is_named(graded):
+    result = graded(notebook("ONE = 2", "ONE = len(open('data/mine.csv').read())", WITH_ONE))
+    assert "could not finish a.ipynb, cell 2, line 1" in result_text(result)
+    assert result.looks
+
+
 def test_a_stub_in_a_comment_is_not_work(graded):
     result = graded(
         '# def mean(x):\n#     """The mean."""\n#     raise NotImplementedError\n' + REST

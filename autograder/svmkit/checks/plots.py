@@ -38,6 +38,7 @@ class Plot:
     yscale: str
     xticks: list[str]
     legend: list[str]
+    bars: dict[str, float]  # each one's height, by the text of its tick
     series: list[Series]
 
     def find(self, x: Any, y: Any, name: str = "series", tolerance: float = 1e-6) -> Series:
@@ -63,9 +64,11 @@ def plots_of(function: Function, /, *args: Any, **kwargs: Any) -> list[Plot]:
             Series(str(k), str(n), np.asarray(x, float), np.asarray(y, float))
             for k, n, x, y in axes["series"]
         ]
-        texts = [str(axes[name]) for name in ("title", "xlabel", "ylabel", "xscale", "yscale")]
-        lists = [list(map(str, axes[name])) for name in ("xticks", "legend")]
-        plots.append(Plot(*texts, *lists, series))  # type: ignore[arg-type,call-arg]
+        fields: dict[str, Any] = {
+            **{key: str(axes[key]) for key in ("title", "xlabel", "ylabel", "xscale", "yscale")},
+            **{key: list(map(str, axes[key])) for key in ("xticks", "legend")},
+        }
+        plots.append(Plot(**fields, bars=dict(axes["bars"]), series=series))
     return plots
 
 

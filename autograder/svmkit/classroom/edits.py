@@ -123,9 +123,12 @@ class Finder:
 
     def _row(self, cell: Cell, student: Student, rows: list[Adjustment]) -> Adjustment:
         handle, value = self.cells.roster.handle(student), "" if cell.value is None else cell.value
+        is_a_mark = any(question.number == cell.question for question in self.spec.written)
         is_possible = value >= 0 if isinstance(value, float) else not cell.question
         if not is_possible:
-            raise CourseError(clean(f"{cell.where}: {spelled(value)!r} is not a number of points."))
+            raise CourseError(
+                clean(f"{cell.where}: {spelled(value)!r} is not a number of points from 0 up.")
+            )
         if cell.question and any(r.question == cell.question and r.add is not None for r in rows):
             raise CourseError(
                 f"{cell.where}: adjustments.csv adds to this score of question {cell.question}, "
@@ -139,7 +142,7 @@ class Finder:
             handle,
             cell.question,
             value,
-            reason=REASON,
+            reason="" if is_a_mark else REASON,
             out_of=cell.out_of if isinstance(value, float) else None,
             replaces=old.set if old and is_later else None,
         )

@@ -1,17 +1,20 @@
 """The lines of the master, and which of them students must not get."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
 from svmkit.course.files import Files
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec
+from svmkit.submission.written import letters
 
 BEGIN, END, LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 
 _LIKE_A_MARKER = re.compile(r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$).*")
 _IN_PROSE = re.compile(r"(?i)\W*(begin|end)\W*solution\W*")
 _LIKE_ONE_IN_PROSE = re.compile(r"(BEGIN|END)\W*SOL.*|(?i:^\W*(begin|end)\W+sol\w*\W*$)")
+_CELL = re.compile(r"# ?%%(\s|$)")
 _PROSE_CELL = re.compile(r"# ?%%.*\[(markdown|md|raw)\]")
 
 
@@ -27,7 +30,7 @@ class Line:
 def master_lines(files: Files) -> list[Line]:
     lines, is_prose, opened = [], False, 0
     for number, text in enumerate(files.text(files.master).split("\n"), 1):
-        is_new_cell = bool(re.match(r"# ?%%(\s|$)", text))
+        is_new_cell = bool(_CELL.match(text))
         is_prose = bool(_PROSE_CELL.match(text)) if is_new_cell else is_prose
         marker = _prose_marker(text) if is_prose else _code_marker(text)
         if marker not in ("", BEGIN, END, LINE):
@@ -85,6 +88,24 @@ def model_answers(files: Files, spec: Spec) -> dict[int, list[Line]]:
             f"{files.paths[files.master]}: written question {number} needs a model answer between "
             f"{BEGIN} and {END}, in a Markdown cell after its {{{{q{number}.points}}}}."
         )
+    return found
+
+
+def around_answers(files: Files, spec: Spec) -> dict[str, list[str]]:
+    """For each written question, the lines that ask it, backwards, and last the next line."""
+    lines, found = master_lines(files), {}
+    for number, block in model_answers(files, spec).items():
+        before = itertools.takewhile(
+            lambda line: not (line.is_secret or _PROSE_CELL.match(line.text)),
+            reversed(lines[: block[0].number - 1]),
+        )
+        after = (
+            letters(line.text)
+            for line in lines[block[-1].number :]
+            if not (line.is_secret or _CELL.match(line.text))
+        )
+        asking = [letters(line.text) for line in before]
+        found[str(number)] = [*filter(None, asking), next(filter(None, after), "beforeyousubmit")]
     return found
 
 

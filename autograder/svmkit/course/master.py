@@ -42,12 +42,10 @@ def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
     defined, found = definitions(files.tree(files.master)), {}
     for name in spec.functions:
         if not isinstance(node := defined.get(name), ast.FunctionDef):
-            advice = f" List a class by its methods, as in {name}.fit." * isinstance(
-                node, ast.ClassDef
-            )
-            raise CourseError(
-                f"{files.paths[files.master]}: {name} must be defined by def.{advice}"
-            )
+            cause = "must be defined by def" if node else "is in assignment.toml, but is missing"
+            if isinstance(node, ast.ClassDef):
+                cause = f"is a class. List it by its methods, as in {name}.fit"
+            raise CourseError(f"{files.paths[files.master]}: {name} {cause}.")
         is_static = "staticmethod" in map(ast.unparse, node.decorator_list)
         found[name] = ["self"] * is_static + [argument.arg for argument in node.args.args]
     return found

@@ -99,7 +99,9 @@ def _question(number: str, table: dict[str, Any]) -> Question:
         raise ValueError(f"a written question has no functions or answers,{where}")
     is_named = all(re.fullmatch(r"\w+(\.\w+)?", name) for name in q.functions)
     if not (q.written or names) or not is_named or not all(map(str.isidentifier, q.answers)):
-        raise ValueError(f"expected functions or answers, by their Python names,{where}")
+        raise ValueError(
+            f"expected functions or answers, by their Python names, or written = true,{where}"
+        )
     for name, form in q.answers.items():
         if name in _Top.__struct_fields__ + _Question.__struct_fields__:
             raise ValueError(f"{name} is among the answers{where}; move it further up")

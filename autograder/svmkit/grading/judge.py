@@ -32,8 +32,10 @@ def judge(
         # All that is visible is final before a hidden input exists.
         public = PublicRun(key.assignment.public, session, spec)
         questions = [public.question(question) for question in only or spec.graded]
+        checks = [check for question in questions for check in question.public]
+        notes = session.notes(checks)
         if finder:
-            finder.add_lines(session, [c for q in questions for c in q.public], public.at_fault)
+            finder.add_lines(session, checks, public.at_fault)
         wrong = {name for q in spec.questions if q.supplied for name in q.functions}
         judge_hidden(key, session, questions, wrong | set(public.at_fault), public, finder)
     graded = program.own(session.graded_statements())
@@ -42,11 +44,11 @@ def judge(
         spec.version,
         questions,
         program.file,
-        program.notes,
+        program.notes + notes,
         program.ambiguous,
         as_script(graded),
         [Excerpt(s.place, s.line, s.text) for statements in graded.values() for s in statements],
-        looks(session, questions),
+        looks(session, questions) + notes,
         written_answers(program, spec),
     )
     return scored(key, result)

@@ -57,7 +57,7 @@ def _prepare(assignment: Assignment) -> AnswerKey:
 
 
 def _without_answers(assignment: Assignment) -> AnswerKey:
-    from svmkit.course import master
+    from svmkit.course import markers, master
 
     files, outline, settings = assignment.files, assignment.spec, assignment.settings
     for name in files.paths:
@@ -77,6 +77,7 @@ def _without_answers(assignment: Assignment) -> AnswerKey:
         outline,
         parameters=master.parameters(files, outline),
         given=master.given(files, outline),
+        asked=markers.around_answers(files, outline),
         folders=["data"] if settings.data else [],
         provided=list(provided),
         imports=master.imports(solution),

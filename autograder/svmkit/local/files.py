@@ -13,6 +13,7 @@ from svmkit.model.result import CheckResult, QuestionResult, Result
 from svmkit.model.spec import Question
 from svmkit.submission.choose import load_upload, refuse
 from svmkit.submission.program import Program
+from svmkit.submission.project import FIGURES
 from svmkit.submission.session import Session
 from svmkit.submission.upload import Refused, Upload, read_upload
 from svmkit.submission.written import written_answers
@@ -31,7 +32,8 @@ def load_file(path: Path) -> Program:
         for file, statements in program.own(program.influencing(program.homes)).items()
         if not all(s.imports for s in statements) or file.split("/")[0] not in kit().spec.folders
     ]
-    if helpers := [file for file in needed if file != path.name and (path.parent / file).is_file()]:
+    others = [file for file in needed if file not in (path.name, FIGURES)]
+    if helpers := [file for file in others if (path.parent / file).is_file()]:
         program.notes.append(f"Upload {', '.join(helpers)} too: your functions need it.")
     return program
 
@@ -71,7 +73,8 @@ def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list
         checks = [check for result in results for check in result.public]
         LineFinder(kit().sources).add_lines(session, checks, run.at_fault)
     warnings = [warning for result in results for warning in _too_slow(result, session)]
-    result = Result(spec.name, spec.version, results, program.file, program.notes)
+    notes = program.notes + session.notes(checks)
+    result = Result(spec.name, spec.version, results, program.file, notes)
     result.written = written_answers(program, spec)
     return result, warnings
 
@@ -94,7 +97,7 @@ def _too_slow(result: QuestionResult, session: Session) -> list[str]:
                 warnings.append(
                     f"{name} is slow: it may run out of time on the grader. The public checks took "
                     f"{spent:.2f} s, so all its checks could take {spent * spec.workload[name]:.1f}"
-                    f" s, and the limit is {spec.seconds(name):g} s. Take out any waiting, "
-                    "printing or plotting, and use numpy for inner loops."
+                    f" s, and the limit is {spec.seconds(name):g} s. Take out any waiting or "
+                    "needless output, and use numpy for inner loops."
                 )
     return warnings

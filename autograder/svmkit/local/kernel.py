@@ -1,6 +1,7 @@
 """What a running kernel knows: the cells that were run, and which notebook they came from."""
 
 import contextlib
+import functools
 import json
 import os
 import sys
@@ -38,6 +39,12 @@ def _named() -> list[Path]:
     return [Path(name) for name in told if isinstance(name, str) and os.path.isfile(name)]
 
 
+@functools.cache
+def file_at_start() -> os.stat_result | None:
+    """Ask in the first cell. By this the notebook is known again after it has been renamed."""
+    return next((path.stat() for path in _named()), None)
+
+
 def open_notebook(spec: Spec) -> Path | None:
     """The saved file of the notebook that is open: the one that has most of the cells that ran."""
     ran = {cell.text.strip() for cell in history()}
@@ -48,11 +55,17 @@ def open_notebook(spec: Spec) -> Path | None:
             return len(ran & {cell.text.strip() for cell in cells})
         return 0
 
-    if named := [path for path in _named() if shared(path)]:
+    saved, first = (
+        [path for folder in folders() for path in folder.glob("*.ipynb")],
+        file_at_start(),
+    )
+    same = [
+        path for path in saved if first and first.st_ino and os.path.samestat(path.stat(), first)
+    ]
+    if named := [path for path in same + _named() if shared(path)]:
         return named[0]
     if live := _from_colab(spec):
         return live
-    saved = [path for folder in folders() for path in folder.glob("*.ipynb")]
     return max(
         saved, key=lambda p: (shared(p), p.stem == spec.name, p.stat().st_mtime), default=None
     )
@@ -70,9 +83,11 @@ def _from_colab(spec: Spec) -> Path | None:
     return path
 
 
-def unsaved(ran: Program, saved: list[Cell]) -> list[str]:
-    """The names whose code, as it was last run, is not in the saved cells."""
-    text = "".join("".join(cell.text.split()) for cell in saved)
+def unsaved(ran: Program, saved: Program) -> tuple[list[str], list[str]]:
+    """The names whose saved code is not what was last run, and those that only the kernel has."""
+    texts = {"".join(statement.text.split()) for statement in saved.statements}
     statements = ran.own(ran.influencing(ran.homes)).get(ran.file, [])
     last = {s.binds[0]: s for s in statements if s.binds and not (s.imports or s.is_stub)}
-    return [name for name, s in last.items() if "".join(s.text.split()) not in text]
+    differing = [name for name, s in last.items() if "".join(s.text.split()) not in texts]
+    known = {name for statement in saved.statements for name in statement.binds} | {*ran.homes}
+    return [n for n in differing if n in known], [n for n in differing if n not in known]

@@ -18,7 +18,6 @@ from svmkit.model.result import QuestionResult
 from svmkit.model.spec import Question, top
 from svmkit.submission.explain import place_of
 from svmkit.submission.reach import is_students
-from svmkit.submission.upload import read_upload
 from svmkit.views.text import question_text, result_text
 
 
@@ -26,6 +25,7 @@ class Grader:
     """The notebook's `grader`."""
 
     def __init__(self) -> None:
+        kernel.file_at_start()
         apart.keep_one_ready(kit().spec)
 
     def check(self, question: Any, global_env: dict[str, Any] | None = None) -> Shown:
@@ -137,14 +137,22 @@ def _check_saved(name: str | None) -> Shown:
             "Download > Download .ipynb, add that file to the Files pane, and run this again.",
             False,
         )
-    result, warnings = files.check(files.load_file(path), spec.graded)
+    result, warnings = files.check(saved := files.load_file(path), spec.graded)
     if not name and result.file:
-        cells = read_upload([(path.name, str(path))]).code[path.name]
-        if names := kernel.unsaved(files.load_history(), cells):
+        changed, missing = kernel.unsaved(files.load_history(), saved)
+        outputs = " ".join(check.output for q in result.questions for check in q.public)
+        if changed:
             warnings.append(
-                f"{path.name} is not saved: its {', '.join(names[:5])} is not what you last ran. "
+                f"{path.name} is not saved: its {', '.join(changed[:5])} is not what you last ran. "
                 "Save the notebook, and run this cell again. (If it is saved, run that cell first.)"
             )
+        if missing := [word for word in missing if f"'{word}'" in outputs]:
+            warnings.append(
+                f"{', '.join(missing[:5])} was run, but is not in {path.name}. Is the notebook not "
+                "saved, or have you deleted that cell?"
+            )
+        if not all(answer.text for answer in result.written):
+            warnings.append("If you have typed your answer in words, save the notebook first.")
     passed = all(q.passed for q in result.questions) and all(w.text for w in result.written)
     return Shown("\n\n".join([*warnings, result_text(result)]), passed and not warnings)
 

@@ -19,7 +19,8 @@ class Shown:
 
     def _repr_html_(self) -> str:
         edge = f"border-left: 4px solid {'#2a8a4a' if self.passed_all else '#c8452f'}"
-        style = f"{edge}; padding: 0.3em 0.8em; white-space: pre-wrap; word-break: normal"
+        wrapping = "white-space: pre-wrap; word-break: normal; text-indent: 4ch hanging each-line"
+        style = f"{edge}; padding: 0.3em 0.8em; font-size: 12.5px; {wrapping}"
         page = f'<pre style="{style}">{html.escape(self.text)}</pre>'
         if self.picture:
             source = f"data:image/png;base64,{base64.b64encode(self.picture).decode()}"

@@ -41,7 +41,8 @@ def show(value: Any) -> str:
             text = f"{items[0][:200]}, ... {len(value)} in all"
         return f"({text})" if isinstance(value, tuple) else f"[{text}]"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key!r}: {show(item)}" for key, item in value.items())[:400] + "}"
+        text = ", ".join(f"{key!r}: {show(item)}" for key, item in value.items())
+        return f"{{{text}}}" if len(text) <= 400 else f"{{{text[:400]} ...}}"
     if isinstance(value, float):
         return f"{value + 0.0:.8g}"
     if isinstance(value, StandIn):

@@ -12,7 +12,7 @@ NUMERIC_FORMS = {
     "count": "a whole number",
 }
 
-_OUTLINE = ("name", "title", "version", "libraries", "given", "folders", "provided")
+_OUTLINE = ("name", "title", "version", "libraries", "given", "asked", "folders", "provided")
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class Spec:
     libraries: list[str] = field(default_factory=list)  # beyond the usual ones
     parameters: dict[str, list[str]] = field(default_factory=dict)  # by function
     given: list[str] = field(default_factory=list)  # see master.given
+    asked: dict[str, list[str]] = field(default_factory=dict)  # see markers.around_answers
     folders: list[str] = field(default_factory=list)  # beside the handout's notebook
     provided: list[str] = field(default_factory=list)  # the handout's own modules
     imports: list[str] = field(default_factory=list)  # the reference's, which a worker starts with

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.model.outcome import UNUSABLE, Outcome
+from svmkit.model.outcome import LIBRARY, UNUSABLE, Outcome
 from svmkit.model.plain import Handle, NotPlain, plain
 from svmkit.model.request import APPLY, DRAW, GET, IS_STARTED, METHOD, NEW, SET, Request
 from svmkit.model.spec import Spec, top
@@ -17,9 +17,12 @@ from svmkit.submission.arguments import copied, is_unchanged
 from svmkit.submission.drawing import nothing_drawn, plots_made
 from svmkit.submission.explain import Unavailable, explain
 from svmkit.submission.forbidden import forbidding
+from svmkit.submission.proxies import Absent
 from svmkit.submission.reach import is_still_a_stub, notebook_variables
 
 MAX_PRINTED = 400
+
+_PLAIN_VALUE = "It is worked out with a library that the grader does not have. Type in its value."
 
 
 class Caller:
@@ -42,6 +45,8 @@ class Caller:
                 raise
             except BaseException as error:
                 explain(error, outcome, self._spec)
+        if outcome.problem == LIBRARY and request.name in self._spec.answers:
+            outcome.message = _PLAIN_VALUE
         outcome.printed = printed.kept.decode(errors="replace")
         with contextlib.suppress(Exception):
             outcome.variables = notebook_variables(self.fetch(request.name))
@@ -67,6 +72,8 @@ class Caller:
         value = scope.get(top(name), ...)
         if value is ... and top(name) in scope.get("__not_loaded__", ()):
             raise scope["__not_loaded__"][top(name)]
+        if type(value) is Absent:
+            value.refuse()
         if name in self._spec.answers:
             return value
         if callable(value) and "." in name:

@@ -82,7 +82,9 @@ def _written(upload: Upload, graded: list[str], spec: Spec) -> dict[str, str]:
     """Each answer, from the likeliest file that has one."""
     files = [cells for file in [*graded, *upload.code] if (cells := upload.code.get(file))]
     return {
-        str(q.number): next(filter(None, (find_answer(q.number, cells) for cells in files)), "")
+        str(q.number): next(
+            filter(None, (find_answer(q.number, cells, spec) for cells in files)), ""
+        )
         for q in spec.written
     }
 
@@ -161,7 +163,9 @@ def _syntax_errors(program: Program) -> list[str]:
         f"Left out: {statement.place}, line {statement.error_line} "
         + (f"needs Python {statement.python}." if statement.python else "has a syntax error.")
         for number, statement in enumerate(program.statements)
-        if statement.error and not statement.is_spare and (number in matter or not statement.python)
+        if statement.error_line
+        and not statement.is_spare
+        and (number in matter or not statement.python)
     ]
 
 

@@ -91,8 +91,22 @@ def _described(ax: Any, names: dict[int, str]) -> dict[str, Any]:
         "yscale": ax.get_yscale(),
         "xticks": ticks,
         "legend": [text.get_text() for legend in legends for text in legend.get_texts()],
+        "bars": dict(_named_bars(ax)),
         "series": [(kind, label(artist), x, y) for kind, artist, x, y in _series(ax)],
     }
+
+
+def _named_bars(ax: Any) -> Iterator[tuple[str, float]]:
+    """The text of the tick that stands at each bar, and its height."""
+    for bars in (container for container in ax.containers if hasattr(container, "patches")):
+        is_upright = bars.orientation != "horizontal"
+        axis = ax.xaxis if is_upright else ax.yaxis
+        places = axis.get_majorticklocs()
+        ticks = list(zip(places, axis.get_major_formatter().format_ticks(places), strict=True))
+        for bar, height in zip(bars, bars.datavalues, strict=True):
+            low, high = sorted(bar.get_bbox().intervalx if is_upright else bar.get_bbox().intervaly)
+            if near := [tick for tick in ticks if low <= tick[0] <= high]:
+                yield min(near, key=lambda tick: abs(2 * tick[0] - low - high))[1], float(height)
 
 
 def _series(ax: Any) -> Iterator[tuple[Any, ...]]:

@@ -55,6 +55,7 @@ class Attempt:
     begun: list[int] = field(default_factory=list)  # statements, in order
     stopped: dict[int, Setback] = field(default_factory=dict)
     rescued: set[int] = field(default_factory=set)
+    unfinished: set[int] = field(default_factory=set)
     loss: Stopped | None = None  # if it did not get to the end
 
 
@@ -128,6 +129,7 @@ class Launcher:
                 setback = Setback(str(reason)[:2_000], bool(is_library), bool(ends_cell))
                 attempt.stopped[self._number(number)] = setback
             attempt.rescued = set(map(self._number, report["rescued"]))
+            attempt.unfinished = set(map(self._number, report["unfinished"]))
         except (TypeError, ValueError, LookupError):
             raise Stopped(GARBLED) from None
 

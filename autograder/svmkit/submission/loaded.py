@@ -20,12 +20,13 @@ from svmkit.model.spec import Spec, top
 from svmkit.submission import guard
 from svmkit.submission.call import Caller, quiet
 from svmkit.submission.drawing import nothing_drawn
-from svmkit.submission.explain import Unavailable, describe, not_loaded
+from svmkit.submission.explain import NotAllowed, Unavailable, describe, not_loaded
 from svmkit.submission.importer import Importer
 from svmkit.submission.libraries import find_script, is_slow
+from svmkit.submission.methods import with_their_attributes
 from svmkit.submission.plan import Plan, Setback
 from svmkit.submission.program import ANYTHING, Program, Statement
-from svmkit.submission.proxies import Deferred, Graded, Idle, through_signature
+from svmkit.submission.proxies import Absent, Deferred, Graded, Idle, through_signature
 from svmkit.submission.scope import MISSING, STUB_CLASSES, Scope, is_work
 
 _IDLE = ("display", "get_ipython", "grader", "ready", "check_saved")
@@ -46,6 +47,8 @@ class Loaded(Runner):
         self.program, self.spec, self.plan = program, spec, plan
         self.stopped: dict[int, Setback] = {}
         self.rescued: set[int] = set()  # statements that did not mean what they do in a kernel
+        self.unfinished: set[int] = set()  # statements that were let run, and failed
+        self._is_loading = True
         self._stand_ins, self._announce = stand_ins or {}, announce
         self._free, self._matter = set(plan.free), program.influencing(spec.question_of)
         self._overriding = set(program.overriding)
@@ -96,6 +99,8 @@ class Loaded(Runner):
     def _graded(self, name: str, theirs: Any, is_stub: bool = False) -> Graded:
         stand_in = self._stand_ins.get(name)
         run = through_signature(theirs, stand_in) if stand_in else theirs
+        if stand_in and "." in name:
+            run = with_their_attributes(run, stand_in, theirs)
         return Graded(name, theirs, self._called, run, is_stub)
 
     def _failing(self, name: str, error: Exception) -> Graded:
@@ -128,7 +133,7 @@ class Loaded(Runner):
             kind = homes.get(self._home_of(name), {}).get(top(name))
             if "." in name and isinstance(kind, type):
                 self._watch_method(kind, name)
-        self._announce = lambda number: None
+        self._announce, self._is_loading = lambda number: None, False
         return homes
 
     def _is_main(self, file: str) -> tuple[bool, str]:
@@ -206,8 +211,20 @@ class Loaded(Runner):
                     self._note_binding(name, scope)
             if setback:
                 _note_setback(statement, setback, scope)
+                if number in self._free and not statement.is_spare:
+                    self._go_on_without(number, setback, scope)
             for name in self.spec.classes.keys() & statement.binds:
                 self._watch_class(scope.names.get(name), name)
+
+    def _go_on_without(self, number: int, setback: Setback, scope: Scope) -> None:
+        """A statement has failed that was let run, because a graded name could depend on it."""
+        statement = self.program.statements[number]
+        if statement.imports and setback.is_library:
+            absent = Absent(NotAllowed(setback.reason), lambda: self._is_loading)
+            for name in {*statement.binds} - {ANYTHING, *self.spec.question_of}:
+                scope.names.setdefault(name, absent)
+        elif statement.binds and not (statement.error or statement.imports or setback.is_library):
+            self.unfinished.add(number)
 
     def _watch_class(self, kind: Any, name: str) -> None:
         for method in self.spec.classes[name] if isinstance(kind, type) else ():
@@ -266,8 +283,7 @@ class Loaded(Runner):
             return None
         if not statement.is_quick:
             self._announce(number)
-        is_loading = not hasattr(self, "_homes")
-        is_guarded = number not in self._free and not (self.plan.is_fixed and is_loading)
+        is_guarded = number not in self._free and not (self.plan.is_fixed and self._is_loading)
         watch, setback = guard.Guard(is_guarded, vars(self._builtins)), None
         names = ChainMap(scope.names, defaults) if defaults else scope.names
         self._running.append(number)

@@ -16,6 +16,7 @@ class Load:
     plan: Plan
     rescued: set[int] = field(default_factory=set)
     lost: set[int] = field(default_factory=set)  # statements that a clock or a crash ended
+    unfinished: set[int] = field(default_factory=set)  # those that were let run, and failed
     seconds: float = 0  # that it takes
     failure: str = ""  # why it could not be finished
 
@@ -34,7 +35,7 @@ class Loads:
         is_answer, found = name in self._launcher.spec.answers, []
         if influences & self.first.plan.skipped.keys():
             found.append((is_answer, True))
-        if influences & self.first.rescued and not is_answer:
+        if (influences & self.first.rescued or self._ending_cells(name)) and not is_answer:
             found.append((is_answer, False))
         return found
 
@@ -43,9 +44,21 @@ class Loads:
         if (for_answers, rescues) not in self._others:
             spec = self._launcher.spec
             free = self._program.influencing(spec.answers if for_answers else spec.functions)
+            if not rescues:
+                free = free.union(*map(self._ending_cells, spec.functions))
             skipped = {n: why for n, why in self.first.plan.skipped.items() if n not in free}
             self._others[for_answers, rescues] = self._settle(Plan(skipped, sorted(free), rescues))
         return self._others[for_answers, rescues]
+
+    def _ending_cells(self, name: str) -> set[int]:
+        """Stopped statements that, if they raise, keep a later one from replacing earlier work."""
+        statements, bound, found = self._program.statements, set[str](), set()
+        for number in self._program.influences.get(name, ()):
+            later = statements[number]
+            if later.cell >= 0 and not later.imports and bound.intersection(later.binds):
+                found |= self.first.plan.skipped.keys() & range(later.cell, number)
+            bound.update(() if later.is_stub else later.binds)
+        return found
 
     def _settle(self, plan: Plan) -> Load:
         """Load until what is stopped stays the same, and has left no trace that could matter."""
@@ -61,6 +74,7 @@ class Loads:
                     return load
             elif self._is_settled(attempt, plan):
                 plan.is_fixed, launcher.owner = True, load
+                load.unfinished = attempt.unfinished
                 load.rescued, load.seconds = attempt.rescued, launcher.spent - before
                 return load
 

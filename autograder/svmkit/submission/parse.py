@@ -35,6 +35,7 @@ class Piece:
     error: SyntaxError | None = None  # why there is no node
     writes: str = ""  # for %%writefile: its arguments
     written: list["Piece"] = field(default_factory=list)
+    mended_line: int = 0  # of a syntax error that cost only a method
 
 
 def pieces(text: str) -> list[Piece]:
@@ -136,7 +137,7 @@ def _without_broken_methods(lines: list[str], offset: int) -> list[Piece]:
     if not starts or not any(line.startswith("class ") for line in lines[: starts[0]]):
         return []
     margin, mended = lines[starts[0]].partition("def")[0], list(lines)
-    starts = [at for at in starts if lines[at].startswith(f"{margin}def")]
+    starts, broken = [at for at in starts if lines[at].startswith(f"{margin}def")], 0
     for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
         while lines[end - 1].lstrip().startswith("@"):
             end -= 1
@@ -147,11 +148,12 @@ def _without_broken_methods(lines: list[str], offset: int) -> list[Piece]:
             if python_needed(lines[at]):
                 return []
             name = re.split(r"\W+", lines[start].strip())[1]
+            broken = broken or offset + at + 1
             mended[start:end] = [""] * (end - start)
             mended[start] = f"{margin}def {name}(*args, **kwargs):"
             mended[at] += f"{margin} raise SyntaxError({error.msg.partition(' (')[0]!r})"
     try:
-        return _parsed(lines, offset, "\n".join(mended))
+        return [replace(p, mended_line=broken) for p in _parsed(lines, offset, "\n".join(mended))]
     except SyntaxError:
         return []
 

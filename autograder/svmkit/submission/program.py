@@ -18,7 +18,7 @@ class Statement:
     binds: list[str]  # also the `a` of `a.b = 1` and `a[0] = 1`
     code: str = ""  # marshalled, in base64
     error: str = ""  # why there is no code
-    error_line: int = 0
+    error_line: int = 0  # also of one that cost only a method
     python: str = ""  # the newer version in which there would be no error
     imports: str = ""  # if it is an import: "module", or "module:name" after `from`
     defines: bool = False  # it is a function or a class

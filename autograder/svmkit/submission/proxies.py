@@ -4,7 +4,7 @@ import inspect
 import re
 import types
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
@@ -34,6 +34,36 @@ class Idle:
         pass
 
     __enter__ = __exit__ = __getitem__ = __setitem__ = __add__ = __radd__ = __call__
+
+
+class Absent:
+    """Stands for a library that is not allowed, and for all that a load makes with it.
+
+    So `{"steps": 100, "baseline": SVC()}` can be made, and only a use of the baseline fails.
+    """
+
+    def __init__(self, error: Exception, is_loading: Callable[[], bool]) -> None:
+        self._error, self._is_loading = error, is_loading
+
+    def refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise self._error
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Absent":
+        return self if self._is_loading() else self.refuse()
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self()
+
+    def __format__(self, style: str) -> str:
+        return ""
+
+    __getitem__ = __call__
+    __bool__ = __iter__ = __len__ = __float__ = __index__ = __array__ = __mro_entries__ = refuse
+    __add__ = __sub__ = __mul__ = __truediv__ = __matmul__ = __pow__ = __neg__ = refuse
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rmatmul__ = refuse
+    __lt__ = __le__ = __gt__ = __ge__ = refuse
 
 
 class Deferred:

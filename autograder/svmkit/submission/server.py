@@ -28,7 +28,11 @@ class Server:
             stand_ins |= {name: reference.fetch(name) for name in reference.program.homes}
         plan = Plan.from_json(request["plan"])
         self.loaded = Loaded(program, spec, plan, stand_ins, lambda at: self._send({"at": at}))
-        return {"stopped": list(self.loaded.stopped.items()), "rescued": list(self.loaded.rescued)}
+        return {
+            "stopped": list(self.loaded.stopped.items()),
+            "rescued": list(self.loaded.rescued),
+            "unfinished": list(self.loaded.unfinished),
+        }
 
     def call(self, request: list[Any]) -> Any:
         outcome = vars(self.loaded.call(Request.from_json(request)))

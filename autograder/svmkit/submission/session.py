@@ -11,10 +11,12 @@ from svmkit.model.encoding import decode
 from svmkit.model.outcome import BLANK, LIMIT, MISPLACED, PROBLEMS, Outcome, Runner
 from svmkit.model.plain import NotPlain, plain
 from svmkit.model.request import CALL, Request
+from svmkit.model.result import CheckResult
+from svmkit.model.show import clean
 from svmkit.model.spec import MOST_SECONDS, Spec, top
 from svmkit.submission.launcher import GARBLED, Launcher, NeedsLibraries, OutOfTime, Start, Stopped
 from svmkit.submission.loads import LOAD_SECONDS, Load, Loads
-from svmkit.submission.program import Program
+from svmkit.submission.program import Program, Statement
 
 RETRY_SHARE = 0.5  # of a function's time limit, for a try with stand-ins
 SPARE_SECONDS = 4  # at least this is left for those tries
@@ -28,6 +30,7 @@ class Session(Runner):
         self.launcher = Launcher(program, spec, start)
         self.spent: dict[tuple[Load, str], float] = defaultdict(float)
         self.looks: list[str] = []  # what a clock has decided
+        self._unfinished: dict[str, Statement] = {}  # by the name that may depend on it
         self.taken: dict[str, Load] = {}
         self.rivals: dict[str, list[Load]] = defaultdict(list)  # as good, by the public checks
         self._history: list[Request] = []  # of this check's objects, should a worker be replaced
@@ -62,10 +65,23 @@ class Session(Runner):
     def other_loads(self, name: str) -> Iterator[Load]:
         for kind in self._loads.others(name) if self.program.file and not self._reference else ():
             load = self._loads.other(*kind)
-            if load.failure or load.lost & self.program.influencing([name]):
+            influences = self.program.influencing([name])
+            if load.failure or load.lost & influences:
                 self._look(f"{name} may depend on a statement that ran out of time or crashed.")
+            for number in sorted((load.lost | load.unfinished) & influences)[:1]:
+                self._unfinished[name] = self.program.statements[number]
             if not load.failure:
                 yield load
+
+    def notes(self, public: list[CheckResult]) -> list[str]:
+        """On statements that could not be finished, where that may be why a check fails."""
+        failing = {check.function for check in public if not check.passed}
+        places = (f"{s.place}, line {s.line}" for n, s in self._unfinished.items() if n in failing)
+        return [
+            f"The grader could not finish {clean(place, 300)}, so what is set there is missing or "
+            "stale. Type in the values that your work needs from it."
+            for place in dict.fromkeys(places)
+        ]
 
     def take(self, name: str, load: Any) -> Any:
         before = self.taken[name]
@@ -198,7 +214,8 @@ class Session(Runner):
 def out_of_time(name: str, spec: Spec) -> str:
     return (
         f"{name} ran out of time: it has {spec.seconds(name):g} s for all its checks. "
-        "Look for a loop that never ends, a wait, or a great deal of printing or plotting."
+        "Look for a loop that never ends, a wait, or a great deal of printing or plotting, "
+        "also in the functions that it calls."
     )
 
 

@@ -110,7 +110,7 @@ def _compile(piece: Piece, spare: bool, context: Context) -> Translated:
     if piece.writes:
         written = _compile_all(piece.written, context)
         return Translated(replace(statement, is_quick=True), writes=piece.writes, written=written)
-    node, error = piece.node, piece.error
+    node, error, statement.error_line = piece.node, piece.error, piece.mended_line
     names = names_in(node) if node else names_in_broken(piece.text)
     translated = Translated(statement, names)
     statement.binds, statement.is_spare = sorted(names.binds), spare

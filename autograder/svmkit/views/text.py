@@ -5,6 +5,7 @@ import unicodedata
 
 from svmkit.model.result import CheckResult, Line, QuestionResult, Result, Written
 from svmkit.model.show import count
+from svmkit.submission.written import HEADING
 
 
 def summary(result: Result) -> str:
@@ -20,9 +21,9 @@ def summary(result: Result) -> str:
 
 
 def written_status(answer: Written) -> str:
-    found = (
-        f"{count(len(answer.text.split()), 'word')} found" if answer.text else "no answer was found"
-    )
+    found = f"{count(len(answer.text.split()), 'word')} found"
+    if not answer.text:
+        found = f'no answer was found. Type it below "{HEADING.format(answer.number)[:-1]}"'
     return f"Question {answer.number} ({answer.points:g} points) is marked by the staff: {found}."
 
 
@@ -77,7 +78,7 @@ def question_text(question: QuestionResult) -> str:
             shown.add(line)
             lines.append(textwrap.indent(line_text(line), "    "))
         if is_new and check.hint:
-            lines.append(textwrap.indent(textwrap.fill(f"Hint: {check.hint}", 92), "    "))
+            lines.append(textwrap.indent(textwrap.fill(f"Hint: {check.hint}", 70), "    "))
     return "\n".join(lines)
 
 

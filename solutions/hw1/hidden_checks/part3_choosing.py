@@ -61,7 +61,7 @@ def folds_share_out_the_rows(student, rng):
 
 @check(question=7, weight=2)
 def leftover_rows_are_validated(student, rng):
-    """That holds also when k does not divide n."""
+    """Each row is validated once also when k does not divide n."""
     for n, k in [(8, 3), (7, 2), (14, 5), (103, 10)]:
         folds(student, n, k, seed_from(rng))
 
