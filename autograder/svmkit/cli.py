@@ -49,6 +49,8 @@ def main() -> None:
         _stop(f"not graded, through no fault of the student's: {error}", 1)
     except click.Abort:
         _stop("interrupted. Run the same command again to finish.", 130)
+    finally:
+        gc.freeze()  # or Python looks through all objects once more, to end
 
 
 def _stop(message: str, status: int) -> None:

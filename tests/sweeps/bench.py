@@ -7,6 +7,7 @@ expected values ready made.
 """
 
 import copy
+import csv
 import json
 import os
 import re
@@ -15,6 +16,7 @@ import sys
 import tempfile
 import time
 import zipfile
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 
@@ -79,6 +81,7 @@ class Bench:
         self.name, self.folder = name, Path("solutions", name).resolve()
         self.first_build = measure([SVMKIT, "build", name])
         self.key = open_key(self.folder)
+        self.full = sum(question.points for question in self.key.spec.graded)
         zipfile.ZipFile(f"build/{name}/student.zip").extractall()
         zipfile.ZipFile(f"build/{name}/autograder.zip").extractall("source")
         self.handout = nbformat.read(f"build/{name}/{name}-solved.ipynb", 4)
@@ -114,7 +117,7 @@ class Bench:
         for cell in notebook.cells:
             for entry in entries:
                 if re.search(rf"(?m)^(def|class) {top(entry.function)}\b", cell.source):
-                    cell.source = "\n\n\n".join(entry.put_into([cell.source]))
+                    cell.source = "\n\n\n".join(entry.put_into(cell.source.split("\n\n\n")))
             if re.search(
                 rf"(?m)^\s*def ({'|'.join(self.key.spec.functions).replace('.', '|')})\b",
                 cell.source,
@@ -137,8 +140,7 @@ class Bench:
         theirs, ours = (
             json.loads(Path(f).read_text()) for f in ("results.json", "results/results.json")
         )
-        full = sum(question.points for question in self.key.spec.graded)
-        assert sum(test.get("score", 0) for test in theirs["tests"]) == ours["score"] == full
+        assert sum(test.get("score", 0) for test in theirs["tests"]) == ours["score"] == self.full
         long = copy.deepcopy(self.handout)
         long.cells *= 10
         Path("long.ipynb").write_text(json.dumps(long))
@@ -159,6 +161,9 @@ class Bench:
             (folder / f"generated{number:04}.ipynb").write_text(self.filled(entries, number))
         command = [SVMKIT, "grade-class", self.name, folder, "--out", f"graded{size}"]
         cost = measure(command, watch=3)
+        with open(f"graded{size}/grades.csv", encoding="utf-8-sig") as grades:
+            scores = Counter(row["unadjusted"] for row in csv.DictReader(grades))
+        assert scores[f"{self.full:g}"] == size - size // 3, scores
         own = self._own_seconds(sorted(folder.iterdir())[:SHARE_SAMPLE]) * size
         remark = f"{size / cost.seconds / rate:.1f} times; their own code is {own / cost.cpu:.0%} of the CPU"
         say(f"a class of {size}", cost, remark)

@@ -36,7 +36,7 @@ def read_entries(files: Files, group: str) -> list[Entry]:
     bodies = {file: files.tree(file).body for file in files.group(group)}
     shared = {name: node for body in bodies.values() for name, node in _helpers(body).items()}
     imports = [
-        ast.unparse(node)
+        node
         for body in bodies.values()
         for node in body
         if isinstance(node, ast.Import | ast.ImportFrom)
@@ -63,11 +63,20 @@ def read_entries(files: Files, group: str) -> list[Entry]:
         like, diagnose = options.get("like", node.name), options.get("diagnose") != "False"
         mistake = like if ast.unparse(label.func) == "mistake" else ""
         code = _code(node, function, shared | _helpers(bodies[file]))
-        code = "\n\n\n".join(filter(None, ["\n".join(dict.fromkeys(imports)), code]))
+        code = "\n\n\n".join(filter(None, [_used_imports(imports, code), code]))
         entries[node.name] = Entry(
             node.name, file, function, mistake, hints.get(like, ""), code, diagnose
         )
     return list(entries.values())
+
+
+def _used_imports(imports: list[ast.Import | ast.ImportFrom], code: str) -> str:
+    words, lines = {"*", *re.findall(r"\w+", code)}, []
+    for node in map(copy.copy, imports):
+        node.names = [alias for alias in node.names if (alias.asname or top(alias.name)) in words]
+        if node.names:
+            lines.append(ast.unparse(node))
+    return "\n".join(dict.fromkeys(lines))
 
 
 def _label(node: ast.stmt) -> ast.Call | None:

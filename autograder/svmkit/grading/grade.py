@@ -44,7 +44,9 @@ def _load_apart(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sand
     """`choose.load`, in a process that an upload can exhaust without harm."""
     request = {"paths": upload, "spec": key.spec.outline(), "provided": key.provided}
     try:
-        reply = sandbox.loader().ask(request, LOADER_SECONDS, limit=64 * MB)
+        (loader := sandbox.loader()).send(request, LOADER_SECONDS)
+        sandbox.get_ready(key.spec)
+        reply = loader.receive(LOADER_SECONDS, limit=64 * MB)
     except Stopped:
         reply = {}
     if "fault" in reply:

@@ -19,7 +19,7 @@ from svmkit.sandbox.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
 from svmkit.sandbox.watch import Child
 from svmkit.submission import wire
 from svmkit.submission.launcher import Stopped
-from svmkit.submission.libraries import LAST_LAYER
+from svmkit.submission.libraries import LAST_LAYER, first_layers
 
 # Without the collector, imports are a tenth faster. Each child turns it on again.
 _START = (
@@ -165,6 +165,10 @@ class Sandbox:
             self._loader = None
         self._loader = self._loader or self._child(self._nurseries[0, ""], "load")
         return self._loader
+
+    def get_ready(self, spec: Spec) -> None:
+        """Import what the first worker will need, while the loader is busy."""
+        self._nursery(spec, first_layers(spec))
 
     def worker(self, spec: Spec, layers: int) -> Child:
         """A new worker, with this many layers of libraries. The last one must have been closed."""

@@ -5,6 +5,7 @@ libraries.LAYERS there is another nursery, a child of the one before, started wh
 """
 
 import contextlib
+import decimal  # noqa: F401  # for fractions and statistics; it may need a system library
 import gc
 import os
 import shutil

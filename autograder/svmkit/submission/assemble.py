@@ -8,13 +8,18 @@ from svmkit.submission.project import Project
 from svmkit.submission.translate import Translated
 
 
-def assemble(project: Project, homes: dict[str, str], spec: Spec) -> Program:
-    """`homes` gives the file from which each graded name is taken."""
+def assemble(
+    project: Project, homes: dict[str, str], spec: Spec, with_figures: bool = False
+) -> Program:
+    """`homes` gives the file from which each graded name is taken.
+
+    The handout's figures are half of all the code, so they are left out unless a name needs them.
+    """
     program = Program(homes=homes)
     numbers: dict[int, int] = {}  # by identity: the versions of a written file share statements
     for home in dict.fromkeys(homes.values()):
         reached: dict[int, Translated] = {}
-        for file in project.reachable(home):
+        for file in project.reachable(home, with_figures):
             for one in project.module(file):
                 if id(one) not in numbers:
                     numbers[id(one)] = len(program.statements)
@@ -24,7 +29,11 @@ def assemble(project: Project, homes: dict[str, str], spec: Spec) -> Program:
         for path in {path for one in reached.values() for path in one.names.scripts}:
             if cells := project.code.get(find_script(path, home, project.code)):
                 program.scripts[path] = cells[0].text
-        _add_estimates(program, reached, [name for name in homes if homes[name] == home], spec)
+        names = [name for name in homes if homes[name] == home]
+        _add_estimates(program, reached, names, spec)
+        needed = (project.helpers(reached[number], home) for number in program.influencing(names))
+        if not with_figures and any(project.draws(file) for files in needed for file in files):
+            return assemble(project, homes, spec, with_figures=True)
     return program
 
 

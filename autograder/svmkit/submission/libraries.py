@@ -25,7 +25,7 @@ IDLE = {"IPython", "ipywidgets", "otter", "svmkit"}
 # that layer and those before it imported. So its libraries depend on its own program alone, and
 # their import is never on the student's time.
 LAYERS = (
-    "multiprocessing multiprocessing.pool tqdm tqdm.auto asyncio decimal "
+    "multiprocessing multiprocessing.pool tqdm tqdm.auto asyncio "
     "_bz2 _ctypes _hashlib _lzma _sqlite3 _ssl _uuid pyexpat zlib",
     "scipy scipy.linalg scipy.special scipy.sparse scipy.spatial scipy.optimize",
     "scipy.stats scipy.interpolate scipy.integrate scipy.ndimage scipy.signal scipy.cluster "

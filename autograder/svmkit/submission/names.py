@@ -139,5 +139,9 @@ def is_stub(node: ast.stmt, given: Collection[str]) -> bool:
     if not isinstance(node, FUNCTIONS):
         return False
     lines = (line.strip() for inner in node.body for line in ast.unparse(inner).split("\n"))
-    has_gap = not given or "NotImplemented" in ast.unparse(node) or "..." in ast.unparse(node)
-    return all(_NOTHING.fullmatch(line) or (has_gap and line in given) for line in lines)
+    has_given = False
+    for line in (line for line in lines if not _NOTHING.fullmatch(line)):
+        if line not in given:
+            return False
+        has_given = True
+    return not has_given or bool(re.search(r"NotImplemented|\.\.\.", ast.unparse(node)))

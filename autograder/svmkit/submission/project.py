@@ -25,8 +25,8 @@ class Project:
 
     def module(self, file: str) -> list[Translated]:
         if file not in self._modules:
-            draws = self._has_figures and PurePosixPath(file).name == FIGURES
-            context = Context(frozenset(self.spec.functions), frozenset(self.spec.given), draws)
+            functions, given = frozenset(self.spec.functions), frozenset(self.spec.given)
+            context = Context(functions, given, self.draws(file))
             found: list[Translated] = []
             self._modules[file] = found
             for cell in (cell for cell in self.code[file] if cell.is_code):
@@ -58,12 +58,17 @@ class Project:
                 found.append(find_script(module, file, self.files))
         return sorted({*filter(None, found), *one.statement.writes})
 
-    def reachable(self, file: str) -> list[str]:
+    def reachable(self, file: str, with_figures: bool = True) -> list[str]:
         found = [file]
         for importer in found:
             for one in self.module(importer):
-                found += [helper for helper in self.helpers(one, file) if helper not in found]
+                new = [helper for helper in self.helpers(one, file) if helper not in found]
+                found += [helper for helper in new if with_figures or not self.draws(helper)]
         return found
+
+    def draws(self, file: str) -> bool:
+        """Whether it is the handout's module of figures."""
+        return self._has_figures and PurePosixPath(file).name == FIGURES
 
     def work(self, file: str, name: str, seen: frozenset[str] = frozenset()) -> Translated | None:
         """The student's last statement for `name`, here or in a helper, that is not a stub."""
