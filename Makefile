@@ -1,14 +1,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+INSTALLED := $(VENV)/installed
 READY := $(VENV)/ready
+INSTALL := $(BIN)/python -m pip install --quiet -c constraints.txt
 ASSIGNMENTS := $(notdir $(patsubst %/assignment.toml,%,$(wildcard solutions/*/assignment.toml)))
 
 export OPENBLAS_NUM_THREADS ?= 1
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint test-slow seeds mutants bench gradescope assignments
 
-demo: $(READY)
+demo: $(INSTALLED)
 	$(BIN)/svmkit demo
 
 test: export XDG_CACHE_HOME = $(CURDIR)/.cache
@@ -47,7 +50,13 @@ assignments: $(READY)
 		$(BIN)/python -m zipfile -e build/$$name/student.zip assignments || exit 1; \
 	done
 
+# The demo imports a small part of the packages, so Python compiles only that, as it goes.
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --no-compile -e .
+	touch $@
+
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[dev]'
-	touch $@
+	$(INSTALL) -e '.[dev]'
+	touch $@ $(INSTALLED)

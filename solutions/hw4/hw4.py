@@ -9,9 +9,9 @@
 #
 # - Keep each function's name and the order of its arguments. Helpers, constants, printing and extra optional parameters are fine, and so is calling your earlier functions. If you import a file of your own, upload it too.
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, except in question 6, or round its result.
-# - Graded functions may use **scikit-learn**, the standard library, numpy, scipy, pandas, matplotlib and tqdm, and threads but not new processes. Question 5 forbids three functions.
+# - Graded functions may use **scikit-learn**, the standard library, numpy, scipy, pandas, matplotlib and tqdm, and threads but not new processes. (`n_jobs` does no harm, and you do not need it.) Question 5 forbids three functions.
 # - Each function has at least {{q1.seconds}} s of CPU time for all its checks together, which is several times what it needs.
-# - The grader runs your cells from top to bottom, and stops your experiments, so add as many as you like.
+# - The grader runs your cells from top to bottom, but your own experiments cost no marks, so add as many as you like.
 #
 # **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be anything: numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers.
 
@@ -35,6 +35,12 @@ from sklearn.model_selection import (
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 from trainer import train_linear
+
+
+def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
+    """The folds of the experiments, which are the same for everyone."""
+    return list(StratifiedKFold(k).split(y, y))
+
 
 # %% [markdown]
 # ## Part 1. An estimator of your own
@@ -174,7 +180,7 @@ grader.check("q3")
 # %% [markdown]
 # ### Question 4: stratified folds ({{q4.points}})
 #
-# `StratifiedKFold(n_splits=k, ...)` makes a splitter. Its method `split(X, y)` yields the `k` pairs `(train_idx, val_idx)`, and uses `X` only to count the rows. By default it does not shuffle, which is dangerous when a file is sorted by date or by source: see its arguments `shuffle` and `random_state`.
+# `StratifiedKFold(n_splits=k, ...)` makes a splitter. Its method `split(X, y)` yields the `k` pairs `(train_idx, val_idx)`, and uses `X` only to count the rows, so `split(y, y)` will do. What it yields can be read only once, so put it in a `list`. By default it does not shuffle, which is dangerous when a file is sorted by date or by source: see its arguments `shuffle` and `random_state`.
 #
 # Return a list of `k` such pairs, shuffled by `seed` as in question 3. Each row is validated once, each training set is all the other rows, and a class's counts in any two validation folds differ by at most 1. So 7 rows of spam in 3 folds go 3, 2 and 2. Every class has at least `k` rows.
 
@@ -212,7 +218,7 @@ answer_lazy_accuracy = 0.98  # SOLUTION
 answer_balanced = 0.5  # SOLUTION
 
 # %% [markdown]
-# Return a dict with the recall of each label that occurs in `y_true`, such as `{"ham": 0.75, "spam": 0.5}`. Both arguments are arrays of shape `(n,)`, and there may be any number of classes. Work it out yourself: **this question forbids** `recall_score`, `precision_recall_fscore_support` and `classification_report`.
+# Now write `recalls`. It returns a dict with the recall of each label that occurs in `y_true`, such as `{"ham": 0.75, "spam": 0.5}`. Both arguments are arrays of shape `(n,)`, and there may be any number of classes. Work it out yourself: **this question forbids** `recall_score`, `precision_recall_fscore_support` and `classification_report`.
 
 
 # %%
@@ -284,11 +290,6 @@ def leaky_score(X: np.ndarray, y: np.ndarray, k: int, C: float, folds: list[tupl
     return cross_val_score(LinearSVM(C), X_best, y, cv=folds, scoring="balanced_accuracy").mean()
 
 
-def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
-    """The folds of the experiments, which are the same for everyone."""
-    return list(StratifiedKFold(k).split(y, y))
-
-
 def a_discovery() -> None:
     X, y = figures.noise(seed=0)
     print(f"Cross-validated score on pure noise: {leaky_score(X, y, 20, 1.0, folds_of(y)):.2f}")
@@ -333,7 +334,7 @@ grader.check("q7")
 # %% [markdown]
 # ### Question 8: the honest score ({{q8.points}})
 #
-# Write `leaky_score` without its leak. Return the mean, over the given folds, of the balanced accuracy that your pipeline gets on the validation rows when it is fitted to the training rows. If three folds score 0.5, 0.75 and 0.25, that is 0.5.
+# `cross_val_score(model, X, y, cv=folds, scoring=...)` returns one score for each fold, and `model` may be any estimator. Write `leaky_score` without its leak. Return the mean, over the given folds, of the balanced accuracy that your pipeline gets on the validation rows when it is fitted to the training rows. If three folds score 0.5, 0.75 and 0.25, that is 0.5.
 
 
 # %%
@@ -381,11 +382,11 @@ answer_leak = "c"  # SOLUTION
 #
 # `GridSearchCV(model, grid, cv=folds, ...)` is itself an estimator. Its `fit(X, y)` cross-validates every combination in `grid`, which is a dict such as `{"select__k": [5, 20], "svm__C": [0.1, 1]}`. It leaves the results in the dict `cv_results_`, each of whose entries has one item for each combination. Among them are:
 #
-# - `"params"`: the combinations, as dicts. `pd.DataFrame` turns a list of dicts into a table.
+# - `"params"`: the combinations, as dicts. `pd.DataFrame` turns a list of dicts into a table, and `table["train"] = values` adds a column.
 # - `"mean_test_score"` and `"std_test_score"`: over the folds. Despite their names, these are *validation* scores.
 # - `"mean_train_score"`, if you pass `return_train_score=True`.
 #
-# Return a DataFrame with one row for each combination, in the search's own order and numbered from 0. It has a column for each key of `grid`, and the columns `train`, `validation` and `spread`, which hold the two means and the standard deviation. For a grid `{"svm__C": [0.1, 1]}` it might be:
+# Return a DataFrame with one row for each combination, in the search's own order and numbered from 0. It has a column for each key of `grid`, and the columns `train`, `validation` and `spread`, which hold the mean training score, the mean validation score, and the standard deviation of the validation scores. For a grid `{"svm__C": [0.1, 1]}` it might be:
 #
 # | | svm__C | train | validation | spread |
 # |---|---|---|---|---|
@@ -494,7 +495,7 @@ answer_curve = "b"  # SOLUTION
 #
 # One leak is left. The winner of a search was chosen *for* its validation score, so that score holds some luck, just as the 20 best features did. The more combinations you try, the more luck the best of them has.
 #
-# The cure is the same too: treat the whole search as one estimator, and cross-validate *that*. After `fit`, a `GridSearchCV` has refitted its winner to all the rows that it was given, and its `predict` and `score` use that model. For each **outer** fold, then:
+# The cure is the same too: treat the whole search as one estimator, and cross-validate *that*. After `fit`, a `GridSearchCV` has refitted its winner to all the rows that it was given, and its `predict` and `score` use that model. That `score` goes by the search's own `scoring`. For each **outer** fold, then:
 #
 # 1. search on the outer training rows alone, with **inner** folds made from those rows;
 # 2. score the refitted winner on the outer fold's other rows, which the search never saw.
@@ -561,7 +562,7 @@ if ready(1, 2, 7, 9, 11):
 # | | Procedure | Accuracy | Best balanced accuracy in the search | Nested balanced accuracy |
 # |---|---|---|---|---|
 # | **A** | Linear SVM on 12 features, chosen inside the pipeline; 6 combinations | 0.88 | 0.82 | 0.81 ± 0.04 |
-# | **B** | RBF SVM on all 900 features; 400 combinations | 0.92 | 0.87 | 0.79 ± 0.07 |
+# | **B** | A flexible, non-linear (RBF) SVM on all 900 features; 400 combinations | 0.92 | 0.87 | 0.79 ± 0.07 |
 # | **C** | Linear SVM on 30 features, chosen from all 400 patients before any split; 6 combinations | 0.96 | 0.94 | 0.93 ± 0.02 |
 #
 # In one paragraph of at most 200 words, recommend a procedure to the clinic. Say which score it should expect on new patients, why you do not go by the higher numbers in the table, and how sure you are of your ranking. Double-click the cell below, and type there.

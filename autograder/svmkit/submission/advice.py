@@ -19,6 +19,8 @@ _ADVICE = {
     "must be an int. The / sign and np.ceil give floats, also when the value is whole.",
     "'NoneType'": "A value is None. Functions that work in place (shuffle, sort) return None, and "
     "so does a function that ends without `return`.",
+    "'(str|int|float)' object is not callable": "A function's name has been given a value, as by "
+    "`plt.xlabel = ...` or `sum = 0`. Mend that line, and in a notebook restart the kernel.",
     "mismatch in its core dim|not aligned|could not be broadcast": "Two arrays have shapes that do "
     "not fit. Print the shape of each, from where it is made: which is by rows, which by columns?",
     "inhomogeneous|with a sequence|operand type.*'tuple'": "A list or tuple is used where a number "

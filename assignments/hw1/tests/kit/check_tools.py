@@ -104,14 +104,14 @@ def explain_folds(got, n, k):
         fail(f"expected {k} folds, got {len(got)}. {shown}", mistake="wrong_number_of_folds")
     if k > 2 and sorted(row for rows, _ in got for row in rows) == everything:
         fail(f"Each row is trained on only once. {shown}", mistake="pairs_swapped")
-    for number, (train_idx, val_idx) in enumerate(got, 1):
-        if both := sorted(set(train_idx) & set(val_idx)):
-            message = f"In fold {number}, rows {show(both)} are both trained on and validated."
-            fail(message, mistake="trains_on_its_own_fold")
     if again := sorted(row for row, times in validated.items() if times > 1):
         is_one_fold = len({frozenset(val) for _, val in got}) == 1
         mistake = "same_fold_every_time" if is_one_fold else "folds_overlap"
         fail(f"Rows {show(again)} are validated more than once. {shown}", mistake=mistake)
+    for number, (train_idx, val_idx) in enumerate(got, 1):
+        if both := sorted(set(train_idx) & set(val_idx)):
+            message = f"In fold {number}, rows {show(both)} are both trained on and validated."
+            fail(message, mistake="trains_on_its_own_fold")
     if missing := sorted(set(everything) - validated.keys()):
         mistake = "leftover_rows_dropped" if len(missing) == n % k else ""
         fail(f"Rows {show(missing)} are in no fold. {shown}", mistake=mistake)

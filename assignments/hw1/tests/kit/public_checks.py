@@ -101,7 +101,8 @@ def descent(student, X, signs, C, steps, path):
 @check(question=4)
 def one_step(student):
     """One step has the right direction and length."""
-    expect_run(student, [[2, 2]], "+", 1.0, [0.3], [0.2, 0.2], 0.1)
+    with figure(descent(student, [[2, 2]], "+", 1.0, [0.3], [(0.2, 0.1)])):
+        expect_run(student, [[2, 2]], "+", 1.0, [0.3], [0.2, 0.2], 0.1)
 
 
 @check(question=4)
@@ -211,7 +212,7 @@ def folds_share_out_the_rows(student):
 
 @check(question=7, diagnose=False)
 def leftover_rows(student):
-    """That holds also when k does not divide n, and sizes differ by at most 1."""
+    """When k does not divide n, no row is lost, and sizes differ by at most 1."""
     for n, k in [(11, 3), (13, 4), (19, 5)]:
         expect_even(student, n, k, 1)
 

@@ -63,7 +63,7 @@ def not_two_classes(student):
     """One class, or three, raise ValueError."""
     for y in ([1, 2, 3], [5, 5, 5]):
         model = student.LinearSVM()
-        with raises(ValueError, "Count the different labels first."):
+        with raises(ValueError, "One label must raise it, and so must three."):
             model.fit(column(0, 1, 2), np.array(y))
 
 
