@@ -27,7 +27,7 @@ def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -
     """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
     files = key.assignment.files
     try:
-        sandbox.prove([files.paths[name] for name in files.group(HIDDEN)])
+        sandbox.prove([files.paths[name] for name in files.group(HIDDEN)], key.spec.libraries)
         sandbox.lacked_room = False
         program = _load_apart(key, upload, sandbox)
         result = judge(key, program, sandbox.worker, finder=LineFinder(key.public_sources))

@@ -129,12 +129,12 @@ class Sandbox:
                 start_new_session=True,
             )
 
-    def prove(self, secrets: Sequence[Path] = ()) -> None:
+    def prove(self, secrets: Sequence[Path] = (), libraries: Sequence[str] = ()) -> None:
         """Settle on the first mode in which a probe can reach nothing, `secrets` included."""
         reasons, self._secrets = [], secrets
         while not self.scratch:
             try:
-                self.scratch = self._proven(self._nurseries[0, ""], [])
+                self.scratch = self._proven(self._nurseries[0, ""], libraries)
             except (GraderFault, Stopped) as fault:
                 reasons.append(f"{self.mode}: {fault}")
                 self.__exit__()
@@ -145,7 +145,7 @@ class Sandbox:
                 del self._modes[0]
                 self._launch()
 
-    def _proven(self, nursery: _Nursery, libraries: list[str]) -> str:
+    def _proven(self, nursery: _Nursery, libraries: Sequence[str]) -> str:
         nursery.await_ready()
         if self.mode == "none":
             return nursery.scratch
