@@ -17,7 +17,7 @@ demo: $(INSTALLED)
 test: export XDG_CACHE_HOME = $(CURDIR)/.cache
 test: lint
 	$(BIN)/svmkit verify
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
@@ -29,7 +29,7 @@ lint: $(READY)
 	done
 
 test-slow: $(READY)
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -n auto -m slow
 
 gradescope: $(READY)
 	$(BIN)/pytest -q -s -m image

@@ -26,7 +26,9 @@ def submission(hw1, kind):
     }[kind]
 
 
-@pytest.mark.parametrize("kind", ["right", "half", "blank"])
+@pytest.mark.parametrize(
+    "kind", ["half", *(pytest.param(k, marks=pytest.mark.slow) for k in ("right", "blank"))]
+)
 def test_the_three_ways_of_grading_agree(hw1, built, tmp_path, kind):
     name, text, score = submission(hw1, kind)
     path = write(tmp_path, {f"submission/{name}": text}) / "submission" / name

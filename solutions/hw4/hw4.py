@@ -419,7 +419,7 @@ grader.check("q9")
 # %%
 def search_for_a_filter() -> None:
     X, y = figures.rare_spam()
-    grid = {"select__k": [3, 10, 25, 50], "svm__C": [0.001, 0.01, 0.1, 1, 10]}
+    grid: dict[str, list] = {"select__k": [3, 10, 25, 50], "svm__C": [0.001, 0.01, 0.1, 1, 10]}
     table = search_table(make_model(10, 1.0), grid, X, y, folds_of(y))
     print(table.sort_values("validation", ascending=False).head().round(3))
     figures.heat_map(table)
@@ -539,7 +539,8 @@ grader.check("q11")
 
 # %%
 def the_winners_curse() -> None:
-    model, grid = make_model(1, 1.0), {"select__k": [1, 2, 4, 8, 16, 32], "svm__C": [0.01, 10]}
+    model = make_model(1, 1.0)
+    grid: dict[str, list] = {"select__k": [1, 2, 4, 8, 16, 32], "svm__C": [0.01, 10]}
     best, nested = [], []
     for X, y in (figures.noise(seed, features=100) for seed in range(10)):
         best.append(search_table(model, grid, X, y, folds_of(y, 3))["validation"].max())

@@ -15,7 +15,7 @@ def train_linear(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, fl
     A = y.astype(float)[:, None] * np.column_stack([X, np.ones(len(X))])
     penalty = np.append(np.ones(X.shape[1]), 1e-12)  # next to none on b, which comes last
 
-    def objective(z: np.ndarray) -> float:
+    def value_at(z: np.ndarray) -> float:
         return 0.5 * penalty @ z**2 + C * np.sum(np.maximum(0, 1 - A @ z) ** 2)
 
     z = np.zeros(A.shape[1])
@@ -25,8 +25,8 @@ def train_linear(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, fl
         target = np.linalg.solve(curvature, 2 * C * A[inside].sum(axis=0))
         if np.array_equal(A @ target < 1, inside):
             return target[:-1], float(target[-1])
-        step, lowest = target - z, objective(z)
-        while objective(z + step) > lowest:
+        step, lowest = target - z, value_at(z)
+        while value_at(z + step) > lowest:
             step /= 2
         z = z + step
     return z[:-1], float(z[-1])  # only rounding keeps a point moving across the street's edge

@@ -18,6 +18,10 @@ from svmkit.grading.prepare import open_key
 from svmkit.views.text import summary
 
 each_assignment = pytest.mark.parametrize("name", ASSIGNMENTS)
+each_notebook = pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=pytest.mark.slow) if n in ("hw2", "hw3") else n for n in ASSIGNMENTS],
+)
 
 
 def opened(name):
@@ -80,12 +84,13 @@ def test_students_get_no_solution_of_any_assignment(built, name):
 
 
 @each_assignment
-def test_the_reference_gets_100_and_the_stubs_0(built, graded, name):
+def test_the_reference_gets_full_marks_and_the_stubs_0(built, graded, name):
     key = opened(name)
     notebook = (built(name) / f"{name}-solved.ipynb").read_bytes()
     for files in ({"a.ipynb": notebook}, solution(key), solution(key, loops=True)):
         result = graded(files, key)
-        assert (result.score, result.points, result.notes) == (100, 100, [])
+        assert (result.score, result.notes) == (result.points, [])
+        assert result.points + sum(answer.points for answer in result.written) == 100
     for files in (
         {"a.zip": (built(name) / "student.zip").read_bytes()},
         student_script(key),
@@ -104,22 +109,23 @@ def test_there_are_30_mistakes_and_three_alternatives_for_each_function(name):
     assert len(key.spec.hints) >= 30
 
 
-@each_assignment
+@each_notebook
 def test_a_lone_renamed_blank_notebook_runs_as_on_colab(built, tmp_path, name):
     path = tmp_path / f"Copy of {name}.ipynb"
     path.write_bytes(contents(built(name) / "student.zip")[f"{name}/{name}.ipynb"])
     shutil.copy(built(name) / "student.zip", tmp_path / "student (1).zip")
     text, figures = run_notebook(path)
-    assert figures >= 8
+    assert figures >= (2 if name == "hw4" else 8)  # hw4's other five need the student's work
     assert "This experiment is waiting for question" in text
-    assert text.count("not started") == 2 * len(opened(name).spec.questions)
+    assert text.count("not started") == 2 * len(opened(name).spec.graded)
     assert f"graded Copy of {name}.ipynb" in text
 
 
-@each_assignment
+@each_notebook
 def test_the_solved_notebook_runs_and_passes(built, unzipped, name):
     solved = nbformat.read(built(name) / f"{name}-solved.ipynb", 4)
-    text, _ = run_notebook(unzipped(name) / f"{name}.ipynb", solved)
+    text, figures = run_notebook(unzipped(name) / f"{name}.ipynb", solved)
+    assert figures >= 7
     assert "waiting" not in text
     assert "✗" not in text
     assert re.search(r"Public checks passed: (\d+) of \1\.", text)
@@ -135,7 +141,7 @@ def test_the_solved_notebook_runs_and_passes(built, unzipped, name):
 def test_pytest_checks_the_script_without_svmkit(unzipped, name):
     folder, key = unzipped(name), opened(name)
     subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
-    assert f"{len(key.spec.questions)} failed" in run_pytest(folder).stdout
+    assert f"{len(key.spec.graded)} failed" in run_pytest(folder).stdout
     (folder / f"{name}.py").write_text(solution(key))
     subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
     assert run_pytest(folder).returncode == 0

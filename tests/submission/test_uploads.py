@@ -135,6 +135,7 @@ def test_student_text_cannot_steer_a_terminal(graded):
     assert text.replace("\n", "").isprintable()
 
 
+@pytest.mark.slow
 def test_the_loader_is_kept_until_an_upload_swells_it_or_it_is_lost(graded, sandbox):
     graded(RIGHT)
     first = sandbox.loader()

@@ -37,7 +37,7 @@ from svmkit.submission.here import Here
 
 BIN = Path(sys.executable).parent
 SVMKIT = BIN / "svmkit"
-STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 30, 90, 300
+STOCK_SAMPLE, SHARE_SAMPLE, CLASS = 20, 90, 300
 
 STOCK_TEST = """
 import sys
@@ -256,7 +256,7 @@ def main(name="all", *parts):
             subprocess.run([SVMKIT, "init", f"{scratch}/course"], check=True, capture_output=True)
             os.chdir(f"{scratch}/course")
             bench = Bench(folder.name)
-            large = ["large"] if folder.name == "hw1" else []
+            large = ["large"] if folder.name == "hw3" else []
             for part in parts or ["one", "a_class", *large, "laptop", "edits"]:
                 getattr(bench, part)()
             os.chdir(folder)

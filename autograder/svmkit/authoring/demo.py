@@ -25,7 +25,7 @@ CLASS_SIZE = 30
 
 
 def run_demo(folder: Path, out: Path) -> None:
-    _heading(f"Building {folder.name} and testing its tests (half a minute, the first time)")
+    _heading(f"Building {folder.name} and testing its tests (up to half a minute, the first time)")
     key = open_key(folder)
     for warning in build(key, out / folder.name):
         click.echo(f"warning: {warning}")
