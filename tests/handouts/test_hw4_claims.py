@@ -24,7 +24,7 @@ def test_the_trainer_is_as_low_as_scikit_learn(seed, n, d, C):
     def objective(w, b):
         return w @ w / 2 + C * np.sum(np.maximum(0, 1 - y * (X @ w + b)) ** 2)
 
-    theirs = LinearSVC(C=C, dual=False, tol=1e-10, intercept_scaling=100).fit(X, y)
+    theirs = LinearSVC(C=C, dual=False, tol=1e-10, intercept_scaling=100, max_iter=10**5).fit(X, y)
     assert (
         objective(*train_linear(X, y, C)) <= objective(theirs.coef_[0], theirs.intercept_[0]) + 1e-9
     )

@@ -223,7 +223,7 @@ class Loaded(Runner):
             absent = Absent(NotAllowed(setback.reason), lambda: self._is_loading)
             for name in {*statement.binds} - {ANYTHING, *self.spec.question_of}:
                 scope.names.setdefault(name, absent)
-        elif statement.binds and not (statement.error or statement.imports or setback.is_library):
+        elif statement.binds and not (statement.error or statement.imports):
             self.unfinished.add(number)
 
     def _watch_class(self, kind: Any, name: str) -> None:
