@@ -124,7 +124,7 @@ def support_vectors_in_loops(w, b, X, y, tol):
 
 @alternative("find_support_vectors")
 def support_vectors_by_closeness(w, b, X, y, tol=1e-6):
-    m = functional_margins(w, b, X, y)
+    m = np.asarray(functional_margins(w, b, X, y))
     return np.nonzero((m < 1) | np.isclose(m, 1, rtol=0, atol=tol))[0]
 
 
@@ -269,7 +269,7 @@ def gradient_in_loops(w, b, X, y, C):
 
 @alternative("logistic_gradient")
 def gradient_of_residuals(w, b, X, y, C):
-    residuals = sigmoid(X @ w + b) - (y + 1) / 2
+    residuals = np.asarray(sigmoid(X @ w + b)) - (y + 1) / 2
     return w + C * X.T @ residuals, C * residuals.sum(keepdims=True)
 
 
@@ -309,7 +309,7 @@ def minimum_without_a_gradient(X, y, C):
 def minimum_by_newton(X, y, C):
     rows, z = with_ones(X), np.zeros(X.shape[1] + 1)
     for _ in range(15):
-        p = sigmoid(rows @ z)
+        p = np.asarray(sigmoid(rows @ z))
         curvature = np.diag([1] * X.shape[1] + [0]) + C * (rows.T * p * (1 - p)) @ rows
         z -= np.linalg.solve(curvature, np.append(*logistic_gradient(z[:-1], z[-1], X, y, C)))
     return z[:-1], z[-1]

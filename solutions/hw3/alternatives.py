@@ -263,7 +263,7 @@ def search_in_threads(train, judge, X, y, grid, folds, workers=2):
     def mean_score(params):
         return statistics.fmean(judge(train(X[a], y[a], **params), X[b], y[b]) for a, b in folds)
 
-    candidates = combinations_of(grid)
+    candidates = list(combinations_of(grid))
     with ThreadPoolExecutor(workers) as pool:
         scores = list(pool.map(mean_score, candidates))
     return [candidates[scores.index(max(scores))], np.array(scores)]

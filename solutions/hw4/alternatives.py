@@ -63,7 +63,8 @@ def fit_in_the_librarys_shapes(self, X, y):
 
 @alternative("LinearSVM.decision_function")
 def scores_in_loops(self, X):
-    return [sum(w * x for w, x in zip(self.coef_, row, strict=True)) + self.intercept_ for row in X]
+    weights, bias = np.ravel(self.coef_), np.ravel(self.intercept_)[0]
+    return [sum(w * x for w, x in zip(weights, row, strict=True)) + bias for row in X]
 
 
 @alternative("LinearSVM.decision_function")
@@ -288,7 +289,7 @@ def curves_with_bands(model, name, values, X, y, folds):
 
 @alternative("plot_validation_curve")
 def curves_from_the_table(model, name, values, X, y, folds):
-    table = search_table(model, {name: values}, X, y, folds)
+    table = search_table(model, {name: values}, X, y, folds).astype(float)
     return table.plot(x=name, y=["validation", "train"], logx=True, ylabel="balanced accuracy")
 
 
