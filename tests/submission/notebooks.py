@@ -27,6 +27,7 @@ STOPPED = [
     "import scipy.special\nK = scipy.special.comb({k}, 1)",
 ]
 CONSTANTS += [kind.replace("{k}", "1") for kind in STOPPED]
+STOPPED_MEAN = "if len('ab') == 2:\n    def mean(x):\n        return {value}\n    mean(__import__('numpy').ones(2))"
 # Each defines mean as {value}.
 MEANS = [
     "def mean(x):\n    return {value}",
@@ -38,7 +39,7 @@ MEANS = [
     "import functools\nmean = functools.partial(lambda s, x: s * {value}, 1)",
     "class M:\n    def __call__(self, x):\n        return {value}\nmean = M()",
     "class N:\n    @staticmethod\n    def of(x):\n        return {value}\nmean = N.of",
-    "if len('ab') == 2:\n    def mean(x):\n        return {value}\n    mean(__import__('numpy').ones(2))",
+    STOPPED_MEAN.replace("{value}", "x.mean()"),
     "exec('def mean(x): return {value}')",
     "def install():\n    global mean\n    def mean(x):\n        return {value}\ninstall()",
     "def mean(x, k=K):\n    return k * x.mean()",
@@ -65,6 +66,7 @@ HARMFUL = [
     "if __name__ == '__main__':\n    K = {k}",
     "del mean",
     *STOPPED,
+    STOPPED_MEAN,
 ]
 # Only a notebook says where a cell ends.
 CUT_SHORT = ["1 / 0\nK = {k}", "K = {k}\nprint(oops"]

@@ -163,7 +163,10 @@ class Bench:
         cost = measure(command, watch=3)
         with open(f"graded{size}/grades.csv", encoding="utf-8-sig") as grades:
             scores = Counter(row["unadjusted"] for row in csv.DictReader(grades))
-        say("with full marks", f"{scores[f'{self.full:g}']} of the {size - size // 3} without a mistake")
+        say(
+            "with full marks",
+            f"{scores[f'{self.full:g}']} of the {size - size // 3} without a mistake",
+        )
         own = self._own_seconds(sorted(folder.iterdir())[:SHARE_SAMPLE]) * size
         remark = f"{size / cost.seconds / rate:.1f} times; their own code is {own / cost.cpu:.0%} of the CPU"
         say(f"a class of {size}", cost, remark)
