@@ -171,6 +171,24 @@ def test_the_checks_are_found_from_the_folder_above_and_after_chdir(running, han
     assert is_green(running)
 
 
+VANISHING = """
+import os, unittest.mock
+def scan(path, real=os.scandir):
+    if str(path).endswith("vanishing"):
+        os.rmdir(path)
+    return real(path)
+os.mkdir("vanishing")
+with unittest.mock.patch("os.scandir", scan):
+    last = check_saved()
+last.passed_all
+"""
+
+
+def test_a_folder_may_vanish_while_helpers_are_looked_for(kernel, handout, tmp_path):
+    save(kernel, handout, tmp_path, MEAN, VARIANCE, ANSWER)
+    assert kernel.run(VANISHING) == "True"
+
+
 def test_two_assignments_share_a_folder_and_a_kernel(running, handout, tmp_path):
     other = example_course(tmp_path / "course")
     (other / "stats1.py").rename(other / "stats2.py")

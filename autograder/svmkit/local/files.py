@@ -1,6 +1,7 @@
 """Check a saved file, or the cells that have been run, by the grader's own rules."""
 
 import contextlib
+import glob
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -44,11 +45,12 @@ def load_history() -> Program:
 
 def _load(upload: Upload, folder: Path) -> Program:
     """With the files beside it that it, or one of them, mentions by name."""
+    # Unlike Path.glob, glob.glob passes over a folder that vanishes while it is searched.
     beside = {
-        path.relative_to(folder).as_posix(): path
+        Path(name).as_posix(): folder / name
         for pattern in ("*.py", "*.ipynb", "*/*.py", "*/*/*.py")
-        for path in folder.glob(pattern)
-        if not re.match(r"\.|tests/", path.relative_to(folder).as_posix())
+        for name in glob.glob(pattern, root_dir=folder)
+        if Path(name).parts[0] != "tests"
     }
     helpers, todo = Upload(), list(upload.code.values())
     while todo:
