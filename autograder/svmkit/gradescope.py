@@ -10,7 +10,7 @@ from typing import Any
 from svmkit.model.errors import GraderFault
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox, confining_modes
-from svmkit.submission.libraries import LAST_LAYER
+from svmkit.upload.libraries import LAST_LAYER
 
 
 def run(root: Path, course: Path, throwaway: bool) -> int:

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from svmkit.checks import Failure, expect, table
+from svmkit.model.coerce import coerce
 from svmkit.model.encoding import decode, encode
-from svmkit.model.familiar import familiar
 from svmkit.model.plain import plain
 
 FRAME = pd.DataFrame({"mass": [1.5, np.nan], "kind": ["x", "y"]}, index=["a", "b"])
@@ -33,7 +33,7 @@ VALUES = st.recursive(
 
 def returned(value):
     """As a check gets it from a worker."""
-    return familiar(decode(json.loads(json.dumps(encode(plain(value))))))
+    return coerce(decode(json.loads(json.dumps(encode(plain(value))))))
 
 
 @given(VALUES)

@@ -7,7 +7,7 @@ from support import ANSWER, MEAN, VARIANCE, example_course, scores
 
 from svmkit.authoring.samples import as_notebook, solution
 from svmkit.authoring.verify.run import verify
-from svmkit.checks.lines import ask
+from svmkit.feedback import lines as ask
 from svmkit.grading.prepare import open_key
 from svmkit.views.results_json import results_json
 from svmkit.views.text import result_text

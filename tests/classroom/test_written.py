@@ -8,7 +8,7 @@ from support import RIGHT, edit, example_course, svmkit
 
 from svmkit.authoring.student_zip import student_files
 from svmkit.grading.prepare import open_key
-from svmkit.submission.written import PLACEHOLDER
+from svmkit.upload.written import PLACEHOLDER
 from svmkit.views.results_json import results_json
 
 QUESTION = """

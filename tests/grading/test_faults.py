@@ -23,7 +23,7 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import Outcome
 from svmkit.model.plain import plain
 from svmkit.sandbox.client import Sandbox, confining_modes
-from svmkit.submission.session import read_outcome
+from svmkit.sandbox.session import read_outcome
 from svmkit.views.results_json import results_json
 from svmkit.views.text import result_text
 
@@ -145,7 +145,7 @@ def test_a_failed_probe_tells_the_student_that_it_is_not_their_fault(stats1, tmp
     def ask(self, request, seconds, limit=0):
         return ["open a socket"]
 
-    monkeypatch.setattr("svmkit.sandbox.watch.Child.ask", ask)
+    monkeypatch.setattr("svmkit.sandbox.child.Child.ask", ask)
     write(tmp_path, {"submission/a.py": RIGHT})
     assert gradescope.run(tmp_path, stats1.assignment.folder.parents[1], throwaway=False) == 1
     text = (tmp_path / "results/results.json").read_text()

@@ -9,8 +9,8 @@ from support import ROOT, edit, example_course, scores
 
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
-from svmkit.submission.drawing import plots_made
 from svmkit.views.text import result_text
+from svmkit.worker.calls.plots import plots_made
 
 RECALLS = "def recalls(t, p):\n    labels = np.unique(t)\n    return dict(zip(labels, {}(t, p, labels=labels, average=None)))\n"
 CURVE = """

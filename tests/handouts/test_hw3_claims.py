@@ -17,8 +17,8 @@ from sklearn.svm import SVC
 
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
-from svmkit.submission.loaded import Loaded
-from svmkit.submission.plan import Plan
+from svmkit.worker.plan import Plan
+from svmkit.worker.run import Loaded
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "solutions" / "hw3"

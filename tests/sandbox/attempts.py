@@ -16,8 +16,8 @@ import svmkit
 from svmkit.grading.prepare import open_key
 from svmkit.model.request import Request
 from svmkit.sandbox.client import Sandbox
-from svmkit.submission.here import Here
-from svmkit.submission.session import Session
+from svmkit.sandbox.in_process import InProcess
+from svmkit.sandbox.session import Session
 
 ATTEMPTS = {
     "read the instructor's file": "open(t['folder'] + '/secret').read()",
@@ -90,7 +90,7 @@ def main(course, *modes):
             "port": server.getsockname()[1],
         }
         if modes == ("in-process",):
-            with Session(program, key.spec, Here) as session:
+            with Session(program, key.spec, InProcess) as session:
                 mode, outcome = modes[0], session.call(Request("mean", (targets,)))
         else:
             with Sandbox(modes) as sandbox:

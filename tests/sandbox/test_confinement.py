@@ -13,7 +13,7 @@ from attempts import ATTEMPTS
 from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
 
 from svmkit.grading.prepare import open_key
-from svmkit.sandbox.probe import holes
+from svmkit.sandbox.confinement.probe import holes
 from svmkit.views.text import result_text
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")

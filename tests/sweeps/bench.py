@@ -31,9 +31,9 @@ from svmkit.grading.judge import judge
 from svmkit.grading.parallel import cores
 from svmkit.grading.prepare import open_key
 from svmkit.model.spec import top
-from svmkit.submission.call import Caller
-from svmkit.submission.choose import load
-from svmkit.submission.here import Here
+from svmkit.sandbox.in_process import InProcess
+from svmkit.upload.choose import load
+from svmkit.worker.calls.caller import Caller
 
 BIN = Path(sys.executable).parent
 SVMKIT = BIN / "svmkit"
@@ -48,7 +48,7 @@ from svmkit.checks.check import run_checks
 from svmkit.checks.stored import remembering
 from svmkit.grading.prepare import open_key
 from svmkit.model.outcome import Runner
-from svmkit.submission.call import Caller
+from svmkit.worker.calls.caller import Caller
 
 OK_FORMAT, name = False, "q{number}"
 if not hasattr(sys, "key"):
@@ -193,7 +193,7 @@ class Bench:
         uploads, course = list(map(upload_of, paths)), Path.cwd()
         os.chdir(paths[0].parent)  # where a notebook's first cell finds no handout to set up
         for upload in uploads:
-            judge(self.key, load(upload, self.key.spec, self.key.provided), Here)
+            judge(self.key, load(upload, self.key.spec, self.key.provided), InProcess)
         os.chdir(course)
         Caller._result = untimed
         return sum(spent) / len(paths)

@@ -10,16 +10,16 @@ from svmkit.authoring.archive import zipped
 from svmkit.authoring.build import build, report
 from svmkit.authoring.notebook import student_script
 from svmkit.authoring.samples import as_notebook, generated_class, solution
-from svmkit.checks.lines.ask import LineFinder
-from svmkit.checks.lines.server import Searching
+from svmkit.feedback.lines import LineFinder
 from svmkit.grading.grade import upload_of
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.prepare import open_key
 from svmkit.model.storage import write_whole
-from svmkit.submission.choose import load
-from svmkit.submission.here import Here
+from svmkit.sandbox.in_process import InProcess
+from svmkit.upload.choose import load
 from svmkit.views.text import question_text, summary
+from svmkit.worker.search.server import Searching
 
 CLASS_SIZE = 30
 
@@ -29,7 +29,7 @@ def run_demo(folder: Path, out: Path) -> None:
     key = open_key(folder)
     for warning in build(key, out / folder.name):
         click.echo(f"warning: {warning}")
-    examples, start = _examples(key), functools.partial(Here, kind=Searching)
+    examples, start = _examples(key), functools.partial(InProcess, kind=Searching)
     for name, text in examples.items():
         path = out / "examples" / name
         write_whole(path, text)

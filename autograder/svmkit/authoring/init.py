@@ -10,7 +10,7 @@ from svmkit.course.files import GROUPS
 from svmkit.course.folders import BASE, bundled_course
 from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
-from svmkit.submission.libraries import IDLE, PERMITTED
+from svmkit.upload.libraries import IDLE, PERMITTED
 
 STARTER = "stats1"  # the example that `new` copies
 

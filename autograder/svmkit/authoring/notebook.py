@@ -21,7 +21,7 @@ from svmkit.course.markers import (
 )
 from svmkit.grading.key import AnswerKey
 from svmkit.model.storage import digest, recalled, remember
-from svmkit.submission.written import CLOSING, HEADING, PLACEHOLDER
+from svmkit.upload.written import CLOSING, HEADING, PLACEHOLDER
 from svmkit.views.pages import render
 
 _ANSWER = "@@ the answer to question {} @@"

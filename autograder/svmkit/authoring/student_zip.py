@@ -16,8 +16,11 @@ from svmkit.views.pages import render
 
 _SHIPPED = (
     "model/*.py",
-    "submission/*.py",
-    "checks/**/*.py",
+    "upload/**/*.py",
+    "checks/*.py",
+    "worker/**/*.py",
+    "sandbox/*.py",
+    "feedback/*.py",
     "views/__init__.py",
     "views/text.py",
     "local/*.py",

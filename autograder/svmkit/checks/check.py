@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.account import account, changed_names, spell
 from svmkit.checks.failure import Failure
+from svmkit.checks.failure_text import changed_names, failure_text, spell
 from svmkit.checks.student import Call, Student
 from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
 from svmkit.model.request import IS_STARTED, Request
@@ -111,7 +111,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
     return replace(
         result,
         passed=False,
-        output=clean(account(failure, calls, spec)),
+        output=clean(failure_text(failure, calls, spec)),
         hint=spec.hints.get(failure.mistake, failure.hint),
         mistake=failure.mistake,
         problem=failure.problem,

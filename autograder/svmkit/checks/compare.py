@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.failure import Failure, fail
-from svmkit.model.familiar import exact, familiar
+from svmkit.model.coerce import coerce, exact
 from svmkit.model.plain import Table, plain
 from svmkit.model.show import MAX_SHOWN, show
 
@@ -149,7 +149,7 @@ def _compare_labels(have: list[Any], wanted: list[Any], name: str, kind: str) ->
 def _compare_dicts(got: Any, wanted: Mapping, name: str, tolerance: float) -> None:
     if not isinstance(got, Mapping):
         fail(f"expected {name} to be a dict, got {show(got)}", NO_RETURN * (got is None))
-    have = {key: familiar(value) for key, value in exact(got).items()}
+    have = {key: coerce(value) for key, value in exact(got).items()}
     keys = list(plain(dict.fromkeys(wanted)))
     _compare_labels(list(have), keys, name, "key")
     for key, value in zip(keys, wanted.values(), strict=True):
@@ -165,7 +165,7 @@ def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> Non
             labels != list(range(len(labels))) for labels in (wanted.index, wanted.columns or [])
         ):
             fail(f"expected {name} to be {kind}, got {show(got)}", NO_RETURN * (got is None))
-        cells = familiar(wanted)
+        cells = coerce(wanted)
         return compare(
             got,
             np.asarray(cells) if isinstance(cells, np.ndarray) else list(cells),
@@ -193,5 +193,5 @@ def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> Non
         if not (are_numbers and agree(have * 1.0, want * 1.0, tolerance).all()):
             for row, cell, wanted_cell in zip(wanted.index, have, want, strict=True):
                 where = f"row {show(row)}" + (f", column {show(column)}" if wanted.columns else "")
-                compare(familiar(cell), wanted_cell, f"{name} at {where}", tolerance)
+                compare(coerce(cell), wanted_cell, f"{name} at {where}", tolerance)
     return None

@@ -10,7 +10,7 @@ import numpy as np
 from svmkit.checks.compare import NO_RETURN, RESULT, WrongForm, agree, compare
 from svmkit.checks.failure import Failure, fail
 from svmkit.checks.student import Student
-from svmkit.model.familiar import exact
+from svmkit.model.coerce import exact
 from svmkit.model.outcome import RAISED
 from svmkit.model.plain import Table
 from svmkit.model.show import show

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.failure import Failure, fail
-from svmkit.model.familiar import familiar
+from svmkit.model.coerce import coerce
 from svmkit.model.outcome import BLANK, Outcome, Runner
 from svmkit.model.plain import Handle
 from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, Request
@@ -47,7 +47,7 @@ class Student:
         last = self._calls[-1].request
         kwargs = {name: recording(argument) for name, argument in last.kwargs.items()}
         self._ask(replace(last, args=tuple(map(recording, last.args)), kwargs=kwargs))
-        return familiar(self._calls[-1].outcome.received)
+        return coerce(self._calls[-1].outcome.received)
 
     def __getattr__(self, name: str) -> Any:
         if name in self._spec.answers:
@@ -67,7 +67,7 @@ class Student:
         self._calls.append(Call(request, outcome))
         if outcome.problem:
             raise Failure(outcome.message, problem=outcome.problem, error=outcome.error)
-        return self._with_objects(familiar(outcome.value))
+        return self._with_objects(coerce(outcome.value))
 
     def _with_objects(self, value: Any) -> Any:
         if type(value) is Handle and value != A_METHOD:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from svmkit.model.errors import CourseError
-from svmkit.submission.upload import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
+from svmkit.upload.files import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
 
 MAX_CLASS_FILES = 500_000
 STATE = ".svmkit"  # in a folder of results

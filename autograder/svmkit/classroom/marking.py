@@ -15,7 +15,7 @@ from svmkit.grading.prepare import open_key
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.show import clean
-from svmkit.submission.upload import DAMAGED, is_read
+from svmkit.upload.files import DAMAGED, is_read
 
 
 @dataclass

@@ -15,7 +15,7 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox
-from svmkit.submission.upload import MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
+from svmkit.upload.files import MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
 
 
 class SavedResults:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from svmkit.classroom.download import File
 from svmkit.model.result import Result
 from svmkit.model.show import clean
-from svmkit.submission.upload import is_read
+from svmkit.upload.files import is_read
 
 MAX_TRIES = 5  # other versions, or earlier attempts, of one submission
 

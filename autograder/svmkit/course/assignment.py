@@ -5,7 +5,7 @@ import hashlib
 from pathlib import Path
 
 from svmkit.checks.check import Check
-from svmkit.checks.public import checks_in, public_checks
+from svmkit.checks.collect import checks_in, public_checks
 from svmkit.course.entries import Entry, read_entries
 from svmkit.course.files import ALTERNATIVES, HIDDEN, MISTAKES, PUBLIC, Files
 from svmkit.course.settings import read_settings

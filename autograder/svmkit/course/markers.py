@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from svmkit.course.files import Files
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec
-from svmkit.submission.written import letters
+from svmkit.upload.written import letters
 
 BEGIN, END, LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 

@@ -9,14 +9,14 @@ from svmkit.course.files import Files
 from svmkit.course.markers import BEGIN, LINE, master_lines, prose
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec, top
-from svmkit.submission.choose import load_cells
-from svmkit.submission.guard import TOO_LONG
-from svmkit.submission.loaded import Loaded
-from svmkit.submission.names import IMPORTS
-from svmkit.submission.plan import Plan
-from svmkit.submission.program import Program, Statement
-from svmkit.submission.translate import Context, translate
-from svmkit.submission.upload import Cell
+from svmkit.upload.choose import load_cells
+from svmkit.upload.files import Cell
+from svmkit.upload.program import Program, Statement
+from svmkit.upload.python.names import IMPORTS
+from svmkit.upload.python.translate import Context, translate
+from svmkit.worker.guard import TOO_LONG
+from svmkit.worker.plan import Plan
+from svmkit.worker.run import Loaded
 
 
 def provided(files: Files) -> dict[str, str]:

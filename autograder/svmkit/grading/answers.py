@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.check import BrokenCheck, Check, run_checks
-from svmkit.checks.diagnosis import alike, probe
+from svmkit.checks.probes import alike, probe
 from svmkit.checks.stored import remembering
 from svmkit.grading.judge import hidden_checks, judge
 from svmkit.grading.key import AnswerKey
@@ -17,11 +17,11 @@ from svmkit.model.errors import CourseError
 from svmkit.model.outcome import Outcome
 from svmkit.model.request import Request
 from svmkit.model.spec import Question, top
-from svmkit.submission.forbidden import resolve
-from svmkit.submission.here import Here
-from svmkit.submission.loaded import Loaded
-from svmkit.submission.plan import Plan
-from svmkit.submission.session import Session
+from svmkit.sandbox.in_process import InProcess
+from svmkit.sandbox.session import Session
+from svmkit.worker.calls.forbidden import resolve
+from svmkit.worker.plan import Plan
+from svmkit.worker.run import Loaded
 
 Calls = list[tuple[Request, Outcome]]  # of one check
 
@@ -107,7 +107,7 @@ def _refuse_unknown_bans(key: AnswerKey, question: Question) -> None:
 def _grade_reference(key: AnswerKey, question: Question) -> None:
     assignment = key.assignment
     try:
-        [result] = judge(key, key.reference, Here, [question]).questions
+        [result] = judge(key, key.reference, InProcess, [question]).questions
     except BrokenCheck as error:
         raise CourseError(assignment.files.blame(error)) from None
     for group, checks in (("public_checks", result.public), ("hidden_checks", result.hidden)):
@@ -141,7 +141,7 @@ def _probes(key: AnswerKey, name: str, scripts: list[list[Request]]) -> dict[str
     requests = [json.loads(text) for text in dict.fromkeys(spelled)]
 
     def returned(solution: list[str], labels: bool) -> list[Any]:
-        with Session(key.load(*solution), key.spec, Here) as session:
+        with Session(key.load(*solution), key.spec, InProcess) as session:
             return [probe(name, script, session, labels)[0] for script in requests]
 
     entries = [e for e in key.assignment.entries if e.function == name and e.diagnose]

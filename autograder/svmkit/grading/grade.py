@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmkit.checks.lines.ask import LineFinder
 from svmkit.course.files import HIDDEN
+from svmkit.feedback.lines import LineFinder
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import refuse_if_python_is_too_old
-from svmkit.model.errors import GraderFault
+from svmkit.model.errors import GraderFault, Stopped
+from svmkit.model.limits import LOADER_SECONDS, MAX_SCRATCH, MB
 from svmkit.model.outcome import RAISED
 from svmkit.model.result import Result
 from svmkit.sandbox.client import Sandbox
-from svmkit.sandbox.limits import LOADER_SECONDS, MAX_SCRATCH, MB
-from svmkit.submission.choose import refuse
-from svmkit.submission.launcher import Stopped
-from svmkit.submission.program import Program
+from svmkit.upload.choose import refuse
+from svmkit.upload.program import Program
 
 
 def upload_of(path: Path) -> list[tuple[str, str]]:

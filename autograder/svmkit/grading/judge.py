@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from svmkit.checks.check import Check, run_checks
-from svmkit.checks.diagnosis import diagnose
-from svmkit.checks.lines.ask import LineFinder
-from svmkit.checks.public import PublicRun
 from svmkit.checks.stored import remembering
+from svmkit.feedback.diagnosis import diagnose
+from svmkit.feedback.lines import LineFinder
+from svmkit.feedback.public import PublicRun
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import looks
 from svmkit.grading.scores import scored
 from svmkit.model.outcome import Runner
 from svmkit.model.result import CheckResult, Excerpt, QuestionResult, Result
 from svmkit.model.spec import Question
-from svmkit.submission.launcher import Start
-from svmkit.submission.program import Program, as_script
-from svmkit.submission.session import Session
-from svmkit.submission.written import written_answers
+from svmkit.sandbox.launcher import Start
+from svmkit.sandbox.session import Session
+from svmkit.upload.program import Program, as_script
+from svmkit.upload.written import written_answers
 
 
 def judge(

@@ -17,11 +17,11 @@ from svmkit.course.files import module_of
 from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec, top
-from svmkit.submission.choose import load_cells
-from svmkit.submission.loaded import Loaded
-from svmkit.submission.plan import Plan
-from svmkit.submission.program import Program
-from svmkit.submission.upload import Cell
+from svmkit.upload.choose import load_cells
+from svmkit.upload.files import Cell
+from svmkit.upload.program import Program
+from svmkit.worker.plan import Plan
+from svmkit.worker.run import Loaded
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,8 +6,8 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import LIBRARY, MISPLACED, RAISED
 from svmkit.model.result import QuestionResult, Result
 from svmkit.model.show import clean
-from svmkit.submission.program import Program
-from svmkit.submission.session import Session
+from svmkit.sandbox.session import Session
+from svmkit.upload.program import Program
 
 PYTHON = (3, 13)  # that students may write, and that Gradescope's image gets
 

@@ -6,18 +6,18 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from svmkit.checks.lines.ask import SECONDS, LineFinder, is_worth_a_search
-from svmkit.checks.public import PublicRun
-from svmkit.local import apart, kernel
+from svmkit.feedback.lines import SECONDS, LineFinder, is_worth_a_search
+from svmkit.feedback.public import PublicRun
+from svmkit.local import kernel, subprocess_worker
 from svmkit.local.kit import kit
 from svmkit.model.result import CheckResult, QuestionResult, Result
 from svmkit.model.spec import Question
-from svmkit.submission.choose import load_upload, refuse
-from svmkit.submission.program import Program
-from svmkit.submission.project import FIGURES
-from svmkit.submission.session import Session
-from svmkit.submission.upload import Refused, Upload, read_upload
-from svmkit.submission.written import written_answers
+from svmkit.sandbox.session import Session
+from svmkit.upload.choose import load_upload, refuse
+from svmkit.upload.files import Refused, Upload, read_upload
+from svmkit.upload.program import Program
+from svmkit.upload.project import FIGURES
+from svmkit.upload.written import written_answers
 
 NEAR = 0.5  # of a time limit
 
@@ -69,7 +69,7 @@ def _load(upload: Upload, folder: Path) -> Program:
 def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list[str]]:
     """The public results, and a warning for each function that is near its time limit."""
     spec = kit().spec
-    with Session(program, spec, apart.start) as session:
+    with Session(program, spec, subprocess_worker.start) as session:
         run = PublicRun(kit().checks, session, spec)
         results = [run.question(question) for question in questions]
         checks = [check for result in results for check in result.public]
@@ -85,9 +85,9 @@ def add_lines(checks: list[CheckResult], names: list[str]) -> None:
     """Find lines for what fails in the notebook, in the cells that have been run."""
     spec = kit().spec
     if is_worth_a_search([check for check in checks if check.function in names], spec):
-        with Session(load_history(), spec, apart.start) as session:
+        with Session(load_history(), spec, subprocess_worker.start) as session:
             LineFinder(kit().sources, SECONDS).add_lines(session, checks, names)
-        apart.keep_one_ready(spec)
+        subprocess_worker.keep_one_ready(spec)
 
 
 def _too_slow(result: QuestionResult, session: Session) -> list[str]:

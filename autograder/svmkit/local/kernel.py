@@ -11,8 +11,8 @@ from typing import Any
 
 from svmkit.local.kit import FOLDER
 from svmkit.model.spec import Spec
-from svmkit.submission.program import Program
-from svmkit.submission.upload import Cell, Refused, read_upload
+from svmkit.upload.files import Cell, Refused, read_upload
+from svmkit.upload.program import Program
 
 
 def _shell() -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from svmkit.checks.check import Check
-from svmkit.checks.public import is_public, public_checks
+from svmkit.checks.collect import is_public, public_checks
 from svmkit.model.spec import Spec
 
 FOLDER = Path(__file__).absolute().parents[2]  # the one that holds svmkit.zip

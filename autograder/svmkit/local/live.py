@@ -9,17 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from svmkit.local.fence import Fence
+from svmkit.model.errors import OutOfTime
 from svmkit.model.outcome import LIBRARY, LIMIT, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec, top
-from svmkit.submission.alarm import time_limit
-from svmkit.submission.call import Caller
-from svmkit.submission.explain import HeldUp, NotAllowed
-from svmkit.submission.launcher import OutOfTime
-from svmkit.submission.proxies import Graded
-from svmkit.submission.reach import is_students, reach
-from svmkit.submission.session import out_of_time
+from svmkit.sandbox.session import out_of_time
+from svmkit.upload.python.bytecode import is_students, reach
+from svmkit.worker.alarm import time_limit
+from svmkit.worker.calls.caller import Caller
+from svmkit.worker.errors import HeldUp, NotAllowed
+from svmkit.worker.fence import Fence
+from svmkit.worker.proxies import Graded
 
 PATIENCE = 2  # seconds of silence
 

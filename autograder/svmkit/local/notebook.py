@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from svmkit.checks.figure import collecting
-from svmkit.checks.public import PublicRun
-from svmkit.local import apart, files, kernel
+from svmkit.feedback.public import PublicRun
+from svmkit.local import files, kernel, subprocess_worker
 from svmkit.local.kit import kit
 from svmkit.local.live import Live
 from svmkit.local.shown import Shown, drawn
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import QuestionResult
 from svmkit.model.spec import Question, top
-from svmkit.submission.explain import place_of
-from svmkit.submission.reach import is_students
+from svmkit.upload.python.bytecode import is_students
 from svmkit.views.text import question_text, result_text
+from svmkit.worker.errors import place_of
 
 
 class Grader:
@@ -26,7 +26,7 @@ class Grader:
 
     def __init__(self) -> None:
         kernel.file_at_start()
-        apart.keep_one_ready(kit().spec)
+        subprocess_worker.keep_one_ready(kit().spec)
 
     def check(self, question: Any, global_env: dict[str, Any] | None = None) -> Shown:
         """Run one question's public checks, as in `grader.check("q1")`."""

@@ -11,3 +11,11 @@ class GraderFault(Exception):
     def __init__(self, message: str, for_student: str = "") -> None:
         super().__init__(message)
         self.for_student = for_student
+
+
+class Stopped(Exception):
+    """A worker ended, or was ended, before it replied. The message is for the student."""
+
+
+class OutOfTime(Stopped):
+    """A worker was ended because it used up its time."""

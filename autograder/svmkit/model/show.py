@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.model.familiar import exact
+from svmkit.model.coerce import exact
 from svmkit.model.plain import Handle, Table, table_of
 from svmkit.model.standin import StandIn
 

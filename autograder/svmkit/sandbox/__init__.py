@@ -1,4 +1,4 @@
 """The processes in which uploads are parsed and student code runs.
 
-judge (client.py) -> nursery.py -> a loader, and one worker at a time (worker.py, confine.py)
+judge (client.py) -> forkserver.py -> a loader, and one worker at a time (worker.py, confine.py)
 """

@@ -1,4 +1,4 @@
-"""The judge's side of the nursery: start it, prove that it confines, and ask it for children."""
+"""The judge's side of the forkserver: start it, prove that it confines, and ask it for children."""
 
 import contextlib
 import functools
@@ -12,19 +12,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from svmkit.model.errors import GraderFault
+from svmkit.model import wire
+from svmkit.model.errors import GraderFault, Stopped
+from svmkit.model.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
 from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder
-from svmkit.sandbox.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
-from svmkit.sandbox.watch import Child
-from svmkit.submission import wire
-from svmkit.submission.launcher import Stopped
-from svmkit.submission.libraries import LAST_LAYER, first_layers
+from svmkit.sandbox.child import Child
+from svmkit.upload.libraries import LAST_LAYER, first_layers
 
 # Without the collector, imports are a tenth faster. Each child turns it on again.
 _START = (
     "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; "
-    "from svmkit.sandbox.nursery import main; main(*sys.argv[1:4])"
+    "from svmkit.sandbox.forkserver import main; main(*sys.argv[1:4])"
 )
 _ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _WAYS_ON = (
@@ -45,7 +44,7 @@ def modes_here(no_sandbox: bool) -> list[str]:
     return ["none"] if no_sandbox and hasattr(os, "fork") else confining_modes()
 
 
-class _Nursery:
+class _ForkServer:
     def __init__(self, control: socket.socket) -> None:
         self.control, self.scratch = control, ""
 
@@ -75,7 +74,7 @@ class _Nursery:
 
 
 class Sandbox:
-    """Starts at once, so that the nursery loads while the judge does. Use it in a `with`."""
+    """Starts at once, so that the forkserver loads while the judge does. Use it in a `with`."""
 
     def __init__(self, modes: Sequence[str]) -> None:
         if not modes or not hasattr(os, "fork"):
@@ -90,8 +89,8 @@ class Sandbox:
         return self
 
     def __exit__(self, *details: object) -> None:
-        for nursery in self._nurseries.values():
-            nursery.control.close()  # at which it ends its children
+        for forkserver in self._forkservers.values():
+            forkserver.control.close()  # at which it ends its children
         self._process.wait()
 
     @property
@@ -100,7 +99,7 @@ class Sandbox:
 
     def _launch(self) -> None:
         ours, theirs = socket.socketpair()
-        self._nurseries = {(0, ""): _Nursery(ours)}  # by their layers, and what is in the last
+        self._forkservers = {(0, ""): _ForkServer(ours)}  # by their layers, and what is in the last
         environment = {
             **dict.fromkeys(_ONE_THREAD, "1"),
             **{
@@ -134,7 +133,7 @@ class Sandbox:
         reasons, self._secrets = [], secrets
         while not self.scratch:
             try:
-                self.scratch = self._proven(self._nurseries[0, ""], libraries)
+                self.scratch = self._proven(self._forkservers[0, ""], libraries)
             except (GraderFault, Stopped) as fault:
                 reasons.append(f"{self.mode}: {fault}")
                 self.__exit__()
@@ -145,49 +144,51 @@ class Sandbox:
                 del self._modes[0]
                 self._launch()
 
-    def _proven(self, nursery: _Nursery, libraries: Sequence[str]) -> str:
-        nursery.await_ready()
+    def _proven(self, forkserver: _ForkServer, libraries: Sequence[str]) -> str:
+        forkserver.await_ready()
         if self.mode == "none":
-            return nursery.scratch
-        with tempfile.TemporaryDirectory() as folder, self._child(nursery, "probe") as probe:
+            return forkserver.scratch
+        with tempfile.TemporaryDirectory() as folder, self._child(forkserver, "probe") as probe:
             os.chmod(folder, 0o777)
             paths = [*map(str, self._secrets), __file__]
             if not libraries and (sklearn := importlib.util.find_spec("sklearn")):
                 paths.append(str(sklearn.origin))
             if found := probe.ask({"secrets": paths, "folder": folder}, seconds=10):
                 raise GraderFault(f"it could {', '.join(found)}")
-        return nursery.scratch
+        return forkserver.scratch
 
     def loader(self) -> Child:
         """The child that parses uploads. It runs none of their code, so one serves many."""
         if self._loader and not self._loader.is_clean(room=20 * MB):
             self._loader.close()
             self._loader = None
-        self._loader = self._loader or self._child(self._nurseries[0, ""], "load")
+        self._loader = self._loader or self._child(self._forkservers[0, ""], "load")
         return self._loader
 
     def get_ready(self, spec: Spec) -> None:
         """Import what the first worker will need, while the loader is busy."""
-        self._nursery(spec, first_layers(spec))
+        self._forkserver(spec, first_layers(spec))
 
     def worker(self, spec: Spec, layers: int) -> Child:
         """A new worker, with this many layers of libraries. The last one must have been closed."""
-        return self._child(self._nursery(spec, layers), "work")
+        return self._child(self._forkserver(spec, layers), "work")
 
-    def _nursery(self, spec: Spec, layers: int) -> _Nursery:
-        request = {"task": "nursery", "libraries": spec.libraries, "imports": spec.imports}
+    def _forkserver(self, spec: Spec, layers: int) -> _ForkServer:
+        request = {"task": "forkserver", "libraries": spec.libraries, "imports": spec.imports}
         key = layers, str(request) if layers == LAST_LAYER else ""
-        if key not in self._nurseries:
-            nursery = self._nurseries[key] = _Nursery(
-                self._nursery(spec, layers - 1).fork(request)[1]
+        if key not in self._forkservers:
+            forkserver = self._forkservers[key] = _ForkServer(
+                self._forkserver(spec, layers - 1).fork(request)[1]
             )
-            self._proven(nursery, spec.libraries) if layers == LAST_LAYER else nursery.await_ready()
-        return self._nurseries[key]
+            self._proven(
+                forkserver, spec.libraries
+            ) if layers == LAST_LAYER else forkserver.await_ready()
+        return self._forkservers[key]
 
-    def _child(self, nursery: _Nursery, task: str) -> Child:
-        pid, line = nursery.fork({"task": task})
-        on_writing = functools.partial(self._on_writing, nursery.scratch)
-        child = Child(pid, line, nursery.scratch, nursery.end, on_writing)
+    def _child(self, forkserver: _ForkServer, task: str) -> Child:
+        pid, line = forkserver.fork({"task": task})
+        on_writing = functools.partial(self._on_writing, forkserver.scratch)
+        child = Child(pid, line, forkserver.scratch, forkserver.end, on_writing)
         child.await_ready()
         return child
 

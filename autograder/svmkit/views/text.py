@@ -5,7 +5,7 @@ import unicodedata
 
 from svmkit.model.result import CheckResult, Line, QuestionResult, Result, Written
 from svmkit.model.show import count
-from svmkit.submission.written import HEADING
+from svmkit.upload.written import HEADING
 
 
 def summary(result: Result) -> str:

@@ -5,14 +5,14 @@ import time
 from svmkit.authoring.samples import solution
 from svmkit.authoring.verify.findings import Findings, Row
 from svmkit.checks.check import CHANGED_ARGUMENT
-from svmkit.checks.public import PublicRun
 from svmkit.course.entries import Entry
+from svmkit.feedback.public import PublicRun
 from svmkit.grading.judge import judge, judge_hidden
 from svmkit.grading.key import AnswerKey
 from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.model.spec import Question
-from svmkit.submission.here import Here
-from svmkit.submission.session import Session
+from svmkit.sandbox.in_process import InProcess
+from svmkit.sandbox.session import Session
 
 MARGIN = 5  # a correct solution may be this many times slower than the slowest alternative
 
@@ -32,15 +32,15 @@ def first_failure(checks: list[CheckResult]) -> str:
 def test_entry(key: AnswerKey, question: Question, entry: Entry) -> Findings:
     program = key.load(*entry.put_into(key.solution))
     if not entry.mistake:
-        [result] = judge(key, program, Here, [question]).questions
+        [result] = judge(key, program, InProcess, [question]).questions
         failure = first_failure(result.public + result.hidden)
         return Findings(
             unfair=[f"{entry.file}: the correct {entry.name} fails {failure}"] * bool(failure)
         )
     if entry.function in question.functions:
-        return _test_mistake(key, entry, judge(key, program, Here, [question]).questions[0])
+        return _test_mistake(key, entry, judge(key, program, InProcess, [question]).questions[0])
     result = QuestionResult(question.number, question.title)
-    with Session(program, key.spec, Here) as session:
+    with Session(program, key.spec, InProcess) as session:
         judge_hidden(key, session, [result], {entry.function}, PublicRun([], session, key.spec))
     problem = f"{entry.file}: {entry.name} also costs marks on question {question.number}"
     return Findings(weak=[problem] * bool(first_failure(result.hidden)))
@@ -69,9 +69,9 @@ def _test_mistake(key: AnswerKey, entry: Entry, own: QuestionResult) -> Findings
 def test_time(key: AnswerKey, question: Question) -> Findings:
     """A correct solution in plain loops must not come near the time limit."""
     program = key.load(solution(key, loops=True))
-    judge(key, program, Here, [question])  # which imports what it needs
+    judge(key, program, InProcess, [question])  # which imports what it needs
     began = time.thread_time()
-    judge(key, program, Here, [question])
+    judge(key, program, InProcess, [question])
     spent = time.thread_time() - began
     problem = (
         f"assignment.toml: a solution made of the first alternatives takes {spent:.2f} s on "

@@ -4,16 +4,16 @@ import ast
 from collections.abc import Iterator
 
 from svmkit.checks.check import Check, run_checks
-from svmkit.checks.lines.edits import SLIPS, edits
-from svmkit.checks.lines.sites import Variables, sites
-from svmkit.checks.lines.workbench import Workbench
 from svmkit.checks.stored import remembering
 from svmkit.grading.judge import hidden_checks
 from svmkit.grading.key import AnswerKey
 from svmkit.model.spec import Question, top
-from svmkit.submission.call import quiet
-from svmkit.submission.loaded import Loaded
-from svmkit.submission.plan import Plan
+from svmkit.worker.calls.caller import quiet
+from svmkit.worker.plan import Plan
+from svmkit.worker.run import Loaded
+from svmkit.worker.search.edits import SLIPS, edits
+from svmkit.worker.search.sites import Variables, sites
+from svmkit.worker.search.workbench import Workbench
 
 
 def test_mutants(key: AnswerKey, question: Question, idle: list[Check]) -> tuple[int, list[str]]:

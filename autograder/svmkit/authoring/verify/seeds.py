@@ -12,8 +12,8 @@ from svmkit.grading.judge import hidden_checks, run_hidden
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.parallel import spread
 from svmkit.grading.prepare import open_key
-from svmkit.submission.here import Here
-from svmkit.submission.session import Session
+from svmkit.sandbox.in_process import InProcess
+from svmkit.sandbox.session import Session
 
 
 def verify_seeds(key: AnswerKey, count: int) -> Iterator[Findings]:
@@ -29,13 +29,13 @@ def _tester(folder: Path) -> Callable[[int], Findings]:
     def test(number: int) -> Findings:
         key, found = replace(opened, seed=f"{opened.seed}/{number}"), Findings()
         with remembering({}):
-            with Session(opened.reference, key.spec, Here) as runner:
+            with Session(opened.reference, key.spec, InProcess) as runner:
                 checks = [check for q in key.spec.graded for check in hidden_checks(key, q.number)]
                 if failure := first_failure(run_hidden(key, checks, runner)):
                     return Findings(unfair=[f"seed {number}: the reference fails {failure}"])
             for entry, program in programs:
                 asked = key.spec.question_of[entry.function].number
-                with Session(program, key.spec, Here) as runner:
+                with Session(program, key.spec, InProcess) as runner:
                     results = (run_hidden(key, [c], runner) for c in hidden_checks(key, asked))
                     failure = next(filter(None, map(first_failure, results)), "")
                 if failure and not entry.mistake:

@@ -13,7 +13,7 @@ from svmkit.grading.scores import shares
 from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import NUMERIC_FORMS, Question
-from svmkit.submission.here import Here
+from svmkit.sandbox.in_process import InProcess
 
 MOST_WITHOUT_WORK = 0.1  # of the points for functions
 TURNS = 4  # ways to guess
@@ -45,7 +45,7 @@ def _spelled(request: Request) -> str:
 def test_shortcuts(key: AnswerKey, question: Question, blank: str) -> Findings:
     """`blank` is the students' .py file."""
     found, assignment = Findings(), key.assignment
-    [result] = judge(key, key.load(blank), Here, [question]).questions
+    [result] = judge(key, key.load(blank), InProcess, [question]).questions
     if result.score or result.started:
         found.unfair.append(
             f"{assignment.files.master}: blank question {question.number} counts as started"

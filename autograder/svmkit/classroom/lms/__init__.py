@@ -21,7 +21,7 @@ from svmkit.classroom.people import Directory
 from svmkit.classroom.sheets import readings
 from svmkit.classroom.table import Table, tables
 from svmkit.model.errors import CourseError
-from svmkit.submission.upload import DAMAGED, is_clutter, is_read, member_name
+from svmkit.upload.files import DAMAGED, is_clutter, is_read, member_name
 
 # Those with the least mistakable names come first.
 SYSTEMS = (Moodle(), Blackboard(), Brightspace(), Gradescope(), Canvas(), GitHubClassroom())

@@ -10,7 +10,7 @@ from svmkit.classroom.lms.system import Context, Entry, System, shared_prefix
 from svmkit.classroom.people import LOGIN, Person
 from svmkit.classroom.sheets import Value
 from svmkit.classroom.table import Table
-from svmkit.submission.upload import DAMAGED
+from svmkit.upload.files import DAMAGED
 
 _NAME = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d[\d-]{7,30})(?:_(?P<file>.+)|\.txt)")
 _RECEIPT = re.compile(r"[^:]+: *(?P<name>.*) \((?P<login>.+)\)")

@@ -17,7 +17,7 @@ from svmkit.classroom.listing import Item
 from svmkit.classroom.lms.system import Context, System
 from svmkit.classroom.people import called
 from svmkit.classroom.table import Table
-from svmkit.submission.upload import is_read
+from svmkit.upload.files import is_read
 
 _WRONG_KIND = re.compile(r"(?i)\.(pdf|docx?|html?|rar|7z|tar|t?gz)$")  # but handed in all the same
 _OUT_OF = re.compile(

@@ -1,0 +1,1 @@
+"""What a failure teaches: the name of a known mistake, or the line of an unknown one."""

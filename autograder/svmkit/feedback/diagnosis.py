@@ -1,0 +1,58 @@
+"""Recognise a mistake by what the function returns.
+
+`Spec.probes` holds, for each function, the public calls on which all correct solutions agree
+("requests"), what they return ("right"), and what each known mistake returns ("wrong"). A probe of
+a method is all the calls of one check.
+"""
+
+from typing import Any
+
+from svmkit.checks.probes import alike, probe
+from svmkit.model.outcome import RAISED, Runner
+from svmkit.model.spec import Spec
+
+
+def diagnose(name: str, runner: Runner, spec: Spec, or_in_part: bool = False) -> str:
+    """The id of the one known mistake that `name` behaves like, or ""."""
+    probes = spec.probes.get(name)
+    if not probes:
+        return ""
+    probed = [probe(name, requests, runner, probes["labels"]) for requests in probes["requests"]]
+    seen, problems = [got for got, _ in probed], [problem for _, problem in probed]
+    if set(problems) - {"", RAISED}:
+        return ""
+    found = {mistake for mistake, wrong in probes["wrong"] if alike(seen, wrong)}
+    if not found and 3 * problems.count(RAISED) <= len(seen):
+        # Another form of a mistake may also crash on an edge case where the stored form is right.
+        rows = zip(problems, seen, probes["right"], strict=True)
+        mended = [right if problem else got for problem, got, right in rows]
+        found = {mistake for mistake, wrong in probes["wrong"] if alike(mended, wrong)}
+    if not found and or_in_part:
+        found = _among_others(seen, probes)
+    return found.pop() if len(found) == 1 else ""
+
+
+def _among_others(seen: list[Any], probes: dict[str, Any]) -> set[str]:
+    """The mistakes whose own wrong numbers are there, beside those of some second mistake."""
+    evidence: dict[str, int] = {}
+    for mistake, wrong in probes["wrong"]:
+        rows = (_parts(*row) for row in zip(probes["right"], wrong, seen, strict=True))
+        own = [(bad, got) for row in rows for right, bad, got in row if not alike(bad, right)]
+        shared = [bad for bad, got in own if alike(got, bad)]
+        telling = {str(bad) for bad in shared if _has_a_fraction(bad)}  # which luck does not give
+        if len(telling) >= 2 and len(shared) >= 0.75 * len(own):
+            evidence[mistake] = max(len(shared), evidence.get(mistake, 0))
+    return {mistake for mistake, count in evidence.items() if count == max(evidence.values())}
+
+
+def _parts(*results: Any) -> list[tuple[Any, ...]]:
+    """Results side by side, part by part if all are tuples of one length."""
+    lengths = {len(result) if isinstance(result, list) else 0 for result in results}
+    is_tuple = len(lengths) == 1 and lengths != {0} and any(isinstance(p, list) for p in results[0])
+    return list(zip(*results, strict=True)) if is_tuple else [results]
+
+
+def _has_a_fraction(value: Any) -> bool:
+    if isinstance(value, list):
+        return any(map(_has_a_fraction, value))
+    return isinstance(value, float) and not value.is_integer()

@@ -1,0 +1,59 @@
+"""How a check gets a returned value: a table as an array, a set as a list, keys as text.
+
+So `numbers`, arithmetic and indexing work on whatever a student chose to return. Each such value
+keeps what it was made from, which `expect` compares, and `table` gives back.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from svmkit.model.plain import Table
+
+
+class _Array(np.ndarray):
+    exact: Any = None  # which an array that is worked out from this one does not have
+
+
+class _List(list):
+    exact: Any = None
+
+
+class _Dict(dict):
+    exact: Any = None
+
+
+def coerce(value: Any) -> Any:
+    made: Any
+    if type(value) is list:
+        return [item if type(item) in (float, int) else coerce(item) for item in value]
+    if type(value) is dict:
+        made = _Dict({str(key): coerce(item) for key, item in value.items()})
+        if all(type(key) is str for key in value):
+            return dict(made)
+    elif type(value) is set:
+        made = _List(sorted(value, key=_order))
+    elif type(value) is Table:
+        made = _cells(value)
+    else:
+        return value
+    made.exact = value
+    return made
+
+
+def _order(item: Any) -> tuple[float, str]:
+    return item if type(item) in (int, float) else 0, str(item)
+
+
+def _cells(table: Table) -> Any:
+    if table.data and all(isinstance(c, np.ndarray) and c.dtype.kind in "biuf" for c in table.data):
+        array = table.data[0] if table.columns is None else np.column_stack(table.data)
+        return array.copy().view(_Array)
+    columns = [list(column) if type(column) is list else column.tolist() for column in table.data]
+    return _List(columns[0] if table.columns is None else map(list, zip(*columns, strict=True)))
+
+
+def exact(value: Any) -> Any:
+    """Undo `coerce`, at the top level."""
+    is_made = type(value) in (_Array, _List, _Dict) and value.exact is not None
+    return value.exact if is_made else value

@@ -1,0 +1,1 @@
+"""What keeps a worker from files, the network and other processes."""

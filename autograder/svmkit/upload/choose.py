@@ -1,0 +1,181 @@
+"""Decide which uploaded file is the student's work, and say so."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from svmkit.model.show import clean
+from svmkit.model.spec import Spec, top
+from svmkit.upload.assemble import assemble
+from svmkit.upload.files import Cell, Refused, Upload, read_upload
+from svmkit.upload.misplaced import find_misplaced
+from svmkit.upload.program import ANYTHING, Program
+from svmkit.upload.project import FIGURES, Project
+from svmkit.upload.python.translate import Translated
+from svmkit.upload.written import find_answer
+
+MAX_NOTES = 8
+
+_OLD = re.compile(r"(?<![a-z])(old|backup|bak|draft|starter|template|original)(?![a-z])")
+
+Work = dict[str, dict[str, Translated]]  # by file, then by graded name
+
+
+def load(paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]) -> Program:
+    """Load files and folders, each given as (the name to call it by, its path).
+
+    `provided` holds the handout's own modules, for a student who did not upload them.
+    """
+    try:
+        upload = read_upload(paths)
+    except Refused as refusal:
+        return refuse(spec, f"The upload is too large to grade. {refusal}")
+    return load_upload(upload, spec, provided)
+
+
+def load_cells(name: str, cells: list[Cell], spec: Spec, provided: Mapping[str, str]) -> Program:
+    """Load one file that is already in memory."""
+    return load_upload(Upload({name: cells}), spec, provided)
+
+
+def refuse(spec: Spec, *reasons: str) -> Program:
+    advice = f"Upload the notebook that you worked in ({spec.name}.ipynb), or {spec.name}.py."
+    return Program(notes=[*(clean(reason, 400) for reason in reasons), advice])
+
+
+def load_upload(
+    upload: Upload, spec: Spec, provided: Mapping[str, str], helpers: Upload | None = None
+) -> Program:
+    """`helpers` are files that may be imported, and that are not themselves graded."""
+    supplied = {name: [Cell(name, text)] for name, text in provided.items()}
+    beside = helpers.code if helpers else {}
+    project = Project(supplied | beside | upload.code, spec, FIGURES in provided)
+    own = [file for file in project.files if file in upload.code or file not in project.code]
+    work = {file: _work(project, file) for file in own if _has_a_graded_name(project, file)}
+    files = sorted(work, key=lambda file: (-len(work[file]), *_preference(file, spec)))
+    missing = [name for name in spec.question_of if not any(name in w for w in work.values())]
+    theirs = [file for file in upload.code if PurePosixPath(file).name not in provided]
+    misplaced = {name: find_misplaced(project, name, theirs, files, spec) for name in missing}
+    misplaced = {name: clean(message, 600) for name, message in misplaced.items() if message}
+    written = _written(upload, files, spec)
+    if not files:
+        reasons = list(misplaced.values())[:1] or _why_nothing(upload, spec)
+        return replace(refuse(spec, *reasons), written=written)
+    homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
+    program = assemble(project, homes, spec)
+    program.file, program.misplaced, program.written = clean(files[0], 200), misplaced, written
+    program.provided = [file for file in program.files if _is_provided(project, file, provided)]
+    program.folders = _folders(upload, files[0])
+    program.looks = upload.unreadable[:3]
+    for other in files[1:]:
+        _note_other_file(program, other, work)
+    program.looks += _syntax_errors(program)
+    program.looks = [clean(look, 600) for look in program.looks[:MAX_NOTES]]
+    program.notes = [clean(note, 600) for note in program.notes[:MAX_NOTES]] + program.looks
+    return program
+
+
+def _written(upload: Upload, graded: list[str], spec: Spec) -> dict[str, str]:
+    """Each answer, from the likeliest file that has one."""
+    files = [cells for file in [*graded, *upload.code] if (cells := upload.code.get(file))]
+    return {
+        str(q.number): next(
+            filter(None, (find_answer(q.number, cells, spec) for cells in files)), ""
+        )
+        for q in spec.written
+    }
+
+
+def _has_a_graded_name(project: Project, file: str) -> bool:
+    """Whether `file` has one as the handout does, and not by chance as a variable."""
+    names = set(map(top, project.spec.question_of))
+    text = "\n".join(cell.text for cell in project.code.get(file, []) if cell.is_code)
+    named = {name for name in names if name in text}
+    if file in project.code and not (named or re.search(r"import \*|run\b", text)):
+        return False
+    for one in project.module(file):
+        made = one.names.binds | one.names.binds_later
+        if one.statement.is_stub and made & names or made & named & one.names.global_names:
+            return True
+        if ANYTHING in made and not one.statement.imports and 2 * len(named) > len(names):
+            return True  # as by exec
+    return bool(_work(project, file))
+
+
+def _work(project: Project, file: str) -> dict[str, Translated]:
+    return {name: one for name in project.spec.question_of if (one := project.work(file, name))}
+
+
+def _preference(file: str, spec: Spec) -> tuple:
+    path = PurePosixPath(file.lower())
+    is_old = bool(_OLD.search(str(path)))
+    return is_old, path.stem != spec.name, ".ipynb" not in path.name, len(path.parts), file
+
+
+def _is_provided(project: Project, file: str, provided: Mapping[str, str]) -> bool:
+    cells = project.code.get(file, [])
+    return [cell.text for cell in cells] == [provided.get(PurePosixPath(file).name)]
+
+
+def _folders(upload: Upload, home: str) -> list[str]:
+    beside = PurePosixPath(home).parent
+    paths = [PurePosixPath(name).parent for name in [*upload.code, *upload.others]]
+    inside = [path.relative_to(beside) for path in paths if path.is_relative_to(beside)]
+    return sorted({str(path) for path in inside if path.parts and ".." not in path.parts})[:50]
+
+
+def _note_other_file(program: Program, other: str, work: Work) -> None:
+    homes = program.homes
+    if taken := [name for name in work[other] if homes[name] == other]:
+        program.notes.append(f"Taken from {other}: {', '.join(taken)}.")
+    if other in program.files and not taken:
+        return  # a helper module
+    differing = [n for n, one in work[other].items() if _differ(one, work[homes[n]][n])]
+    if differing:
+        chosen = homes[differing[0]]
+        why = (
+            "it has more questions started"
+            if len(work[chosen]) > len(work[other])
+            else "both have as many questions started, and its name is the likelier one"
+        )
+        program.ambiguous = True
+        program.looks.append(
+            f"{other} has another version of {', '.join(differing[:3])}. {chosen} was "
+            f"taken, because {why}. If that is wrong, upload only the file that you mean."
+        )
+
+
+def _differ(one: Translated, other: Translated) -> bool:
+    texts = {textwrap.dedent(t.statement.text) for t in (one, other)}
+    try:
+        return len(texts) > 1 and len({ast.dump(ast.parse(text)) for text in texts}) > 1
+    except SyntaxError:
+        return True
+
+
+def _syntax_errors(program: Program) -> list[str]:
+    """Newer syntax in an experiment is nobody's mistake, and changes nothing."""
+    matter = program.influencing(program.homes)
+    return [
+        f"Left out: {statement.place}, line {statement.error_line} "
+        + (f"needs Python {statement.python}." if statement.python else "has a syntax error.")
+        for number, statement in enumerate(program.statements)
+        if statement.error_line
+        and not statement.is_spare
+        and (number in matter or not statement.python)
+    ]
+
+
+def _why_nothing(upload: Upload, spec: Spec) -> list[str]:
+    reasons = upload.unreadable[:3]
+    if upload.code:
+        reasons.append(
+            f"None of the functions of {spec.name}, such as {next(iter(spec.question_of))}, is "
+            f"defined in {', '.join(list(upload.code)[:3])}. Is it empty, or another assignment?"
+        )
+    elif upload.others:
+        reasons.append(f"Not a notebook or a Python file: {', '.join(upload.others[:3])}.")
+    return reasons or ["The upload has no files in it."]

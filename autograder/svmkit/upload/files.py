@@ -1,0 +1,223 @@
+"""Read the code out of uploaded files, folders and zips. No archive is ever extracted."""
+
+import contextlib
+import errno
+import io
+import json
+import os
+import re
+import stat
+import tempfile
+import tokenize
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+from svmkit.upload.python.exports import with_magics
+
+MB = 2**20
+MAX_FILE = 100 * MB  # a notebook or a zip
+MAX_TOTAL = 500 * MB  # all notebooks and zips, unpacked
+MAX_CODE = 1 * MB  # the code in one file
+MAX_ALL_CODE = 20 * MB
+MAX_PROSE = 20_000  # what is searched of a text cell
+MAX_FILES = 5_000  # not counting virtual environments and other clutter
+MAX_ZIP_DEPTH = 4
+MAX_FOLDER_DEPTH = 40
+
+_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
+_CLUTTER = re.compile(
+    r"(^|/)(\.[^/.][^/]*|__MACOSX|__pycache__|site-packages|node_modules|tests/kit)(/|$)"
+)
+DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+
+
+class Refused(Exception):
+    """An upload is past a limit."""
+
+
+@dataclass
+class Cell:
+    place: str
+    text: str
+    kind: str = "script"  # or the type of a notebook's cell
+
+    def __post_init__(self) -> None:
+        text = re.sub(r"\r\n?", "\n", self.text).replace("\0", "").lstrip("\ufeff")
+        self.text = text.encode(errors="replace").decode()
+
+    @property
+    def is_code(self) -> bool:
+        return self.kind in ("script", "code")
+
+
+@dataclass
+class Upload:
+    code: dict[str, list[Cell]] = field(default_factory=dict)  # by file name
+    unreadable: list[str] = field(default_factory=list)  # a sentence for each
+    others: list[str] = field(default_factory=list)  # names of files that are not code
+    files: int = 0
+    size: int = 0
+    code_size: int = 0
+
+
+def is_read(name: str) -> bool:
+    """Whether the loader looks inside a file of this name."""
+    return name.lower().endswith(".zip") or bool(_CODE.search(name))
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a path is something that tools leave behind, and not a student's work."""
+    return bool(_CLUTTER.search(name))
+
+
+def read_upload(paths: Sequence[tuple[str, str]]) -> Upload:
+    """Read files and folders, each given as (the name to call it by, its path)."""
+    upload = Upload()
+    for name, path in paths:
+        for inner, file in _walk(Path(path)) if os.path.isdir(path) else [("", Path(path))]:
+            with file.open("rb") as stream:
+                _add(upload, "/".join(filter(None, [name, inner])), stream, 0)
+    return upload
+
+
+def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+    """The ordinary files under `folder`. Links are not followed."""
+    _check_depth(prefix)
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        name = prefix + entry.name
+        if is_clutter(name):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(Path(entry.path), name + "/")
+        elif entry.is_file(follow_symlinks=False):
+            yield name, Path(entry.path)
+
+
+def _check_depth(name: str) -> None:
+    if name.count("/") > MAX_FOLDER_DEPTH:
+        raise Refused(f"Its folders are nested more than {MAX_FOLDER_DEPTH} deep.")
+
+
+def member_name(info: zipfile.ZipInfo) -> str:
+    """A label for a file in a zip, never to be used as a path."""
+    name = info.filename.replace("\\", "/")
+    if not info.flag_bits & 0x800:  # macOS writes UTF-8 without this flag, which means cp437
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name
+
+
+def is_link(info: zipfile.ZipInfo) -> bool:
+    return stat.S_ISLNK(info.external_attr >> 16)
+
+
+def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    for info in sorted(archive.infolist(), key=lambda info: info.filename):
+        name = member_name(info)
+        if not (name.endswith("/") or is_clutter(name) or is_link(info)):
+            yield name, info
+
+
+def _add(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
+    _check_depth(name)
+    upload.files += 1
+    if upload.files > MAX_FILES:
+        raise Refused(f"It has more than {MAX_FILES:,} files.")
+    if name.lower().endswith(".zip"):
+        _add_zip(upload, name, stream, depth + 1)
+    elif _CODE.search(name):
+        _add_code(upload, name, stream)
+    else:
+        upload.others.append(name)
+
+
+def _read(upload: Upload, name: str, stream: IO[bytes]) -> Iterator[bytes]:
+    size = 0
+    while block := stream.read(MB):
+        size += len(block)
+        upload.size += len(block)
+        if size > MAX_FILE:
+            raise Refused(f"{name} is larger than {MAX_FILE // MB} MB. Clear its outputs.")
+        if upload.size > MAX_TOTAL:
+            raise Refused(f"Unpacked, it is larger than {MAX_TOTAL // MB} MB.")
+        yield block
+
+
+def _add_zip(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
+    if depth > MAX_ZIP_DEPTH:
+        raise Refused(f"It has zips within zips, more than {MAX_ZIP_DEPTH} deep.")
+    with tempfile.TemporaryFile() as copy:  # seeking within a zip's member is slow
+        copy.writelines(_read(upload, name, stream))
+        try:
+            archive = zipfile.ZipFile(copy)
+        except DAMAGED as error:
+            _raise_if_ours(error)
+            upload.unreadable.append(f"{name} is a damaged zip file.")
+            return
+        for inner, info in _members(archive):
+            try:
+                with archive.open(info) as member:
+                    _add(upload, f"{name}/{inner}", member, depth)
+            except DAMAGED as error:
+                _raise_if_ours(error)
+                upload.unreadable.append(f"{name}/{inner} is damaged, or needs a password.")
+
+
+def _raise_if_ours(error: Exception) -> None:
+    """A full or failing disk is no damage in the upload."""
+    if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+        raise error
+
+
+def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
+    data = b"".join(_read(upload, name, stream))
+    text = _decode(data)
+    del data
+    if ".ipynb" in name.lower()[-11:] or re.match(r'\s*\{\s*"', text):
+        try:
+            cells = _notebook_cells(name, text)
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            if re.match(r"\s*([\[{<]|%PDF|$)", text):
+                upload.unreadable.append(f"{name} is not a whole notebook. Save it again.")
+                return
+            cells = script(name, text)  # a script under a notebook's name
+    else:
+        cells = script(name, text)
+    size = sum(len(cell.text) for cell in cells if cell.is_code)
+    upload.code_size += size
+    if upload.code_size > MAX_ALL_CODE:
+        raise Refused(f"It holds more than {MAX_ALL_CODE // MB} MB of code.")
+    if size > MAX_CODE:
+        upload.unreadable.append(f"{name} holds more than {MAX_CODE // MB} MB of code.")
+        return
+    upload.code[name] = cells
+
+
+def _decode(data: bytes) -> str:
+    """By the coding line, as Python does it, or else by the byte-order mark."""
+    try:
+        return data.decode(tokenize.detect_encoding(io.BytesIO(data[:1000]).readline)[0])
+    except (SyntaxError, ValueError, LookupError):
+        return data.decode(json.detect_encoding(data), "replace")
+
+
+def script(name: str, text: str) -> list[Cell]:
+    return [Cell(name, with_magics(Cell(name, text).text))]
+
+
+def _notebook_cells(name: str, text: str) -> list[Cell]:
+    def without_outputs(item: dict[str, Any]) -> dict[str, Any]:
+        item.pop("outputs", None)
+        return item
+
+    cells = json.loads(text, object_hook=without_outputs, strict=False)["cells"]
+    found = []
+    for number, cell in enumerate(cells, 1):
+        source, kind = "".join(cell.get("source") or ""), cell["cell_type"]
+        source = source if kind == "code" else source[:MAX_PROSE]  # it can hold pictures
+        found.append(Cell(f"{name}, cell {number}", source, kind))
+    return found

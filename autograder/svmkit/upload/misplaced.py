@@ -1,0 +1,113 @@
+"""Work that is in the upload, but not where it can run. It must not be called "not started"."""
+
+import difflib
+import re
+
+from svmkit.model.spec import Spec, top
+from svmkit.upload.files import Cell
+from svmkit.upload.libraries import is_library
+from svmkit.upload.program import ANYTHING
+from svmkit.upload.project import Project
+
+_MARIMO = re.compile(r"(?m)^@app\.(cell|function)")
+_PLACEHOLDER = re.compile(r'(?s)""".*?"""|raise NotImplementedError|\.\.\.|\bpass\b|[#`]')
+
+
+def find_misplaced(
+    project: Project, name: str, files: list[str], graded: list[str], spec: Spec
+) -> str:
+    """Where in `files` the missing `name` seems to be, and what to do; or ""."""
+    if "." in name:
+        return _class_in_text(project, top(name), files) or _left_behind(project, name, graded)
+    own = re.escape(name)
+    start = rf"{own} *= *(?=[\w\"'(.-])" if name in spec.answers else rf"def +{own} *\("
+    pattern = re.compile(rf"(?m)^(?P<before>[ \t#`\"'>]*){start}")
+    for cell in (cell for file in files for cell in project.code.get(file, [])):
+        for found in pattern.finditer(cell.text) if name in cell.text else ():
+            if _holds_work(cell.text[found.start() :][:5_000], len(found["before"]), spec):
+                line = cell.text.count("\n", 0, found.start()) + 1
+                return f"{name} is in {cell.place}, line {line}, but {_why(cell, found['before'])}"
+    return _misspelt(project, name, graded, spec) or _left_behind(project, name, graded)
+
+
+def _class_in_text(project: Project, name: str, files: list[str]) -> str:
+    for cell in (cell for file in files for cell in project.code.get(file, [])):
+        found = re.search(rf"(?m)^[ `]*class {name}\b.*", cell.text)
+        is_apart = not cell.is_code or _MARIMO.search(cell.text)
+        if found and is_apart and found[0].strip() not in project.spec.given:
+            return f"{name} is in {cell.place}, but {_why(cell, '')}"
+    return ""
+
+
+def _holds_work(text: str, indent: int, spec: Spec) -> bool:
+    first, *rest = text.split("\n")
+    if first.strip() in spec.given:  # the handout's own text
+        return False
+    if "def " not in first:
+        return bool(re.match(r"""\s*(["'][^"'\n]+["']|[-(.]?\w)""", first.partition("=")[2]))
+    block = [first]
+    for line in rest:
+        if line[indent : indent + 1] not in ("", " ", "\t", ")") and line.strip(" #"):
+            break
+        block.append(line)
+    body = re.split(r"\)\s*(?:->[^:]*)?:", "\n".join(block), maxsplit=1)[-1]
+    lines = _PLACEHOLDER.sub("", re.sub(r"(?m)(?<=\s\s)# .*$", "", body)).split("\n")
+    return any(line.strip() and line.strip() not in spec.given for line in lines)
+
+
+def _why(cell: Cell, before: str) -> str:
+    if not cell.is_code:
+        return (
+            f"that is a {cell.kind.capitalize()} cell, which never runs. Change it to a code cell, "
+            "and run it."
+        )
+    if _MARIMO.search(cell.text):
+        return (
+            "that is a marimo notebook, whose cells the grader cannot run. Upload what "
+            "`marimo export script` makes of it."
+        )
+    if "#" in before:
+        return "it is commented out. Remove the # signs, or change its cell to a code cell."
+    if cell.text.lstrip().startswith("%%"):
+        return f"its cell begins with {cell.text.split()[0][:30]}. Remove that line."
+    return (
+        "it stands inside another function, a class or a string. Move it to the left margin, "
+        "in code of its own."
+    )
+
+
+def _misspelt(project: Project, name: str, files: list[str], spec: Spec) -> str:
+    def bare(word: str) -> str:
+        return word.lower().replace("_", "")
+
+    candidates = {
+        bare(other): (other, one.statement)
+        for file in files
+        for one in project.module(file)
+        if one.statement.defines != (name in spec.answers) and not one.statement.is_stub
+        for other in one.names.binds - set(map(top, spec.question_of))
+        if other not in spec.given and not one.statement.imports
+    }
+    for near in difflib.get_close_matches(bare(name), candidates, 1, 0.9):
+        other, statement = candidates[near]
+        return (
+            f"There is no finished {name}, but {statement.place}, line {statement.line} has "
+            f"{other}. If that is the one, give it the handout's name."
+        )
+    return ""
+
+
+def _left_behind(project: Project, name: str, files: list[str]) -> str:
+    """`%run` and `import *` do not say which names they bring."""
+    for file, one in [(own, one) for own in files for one in project.module(own)]:
+        module = one.statement.imports.partition(":")[0]
+        is_own = (
+            module and not is_library(module, project.spec) and not module.startswith("sklearn")
+        )
+        takes_all = "__run__" in one.names.calls or (is_own and ANYTHING in one.names.binds)
+        if takes_all and not project.helpers(one, file):
+            return (
+                f"There is no finished {name}, and the file that `{one.statement.text.strip()}` "
+                "needs is not in the upload. If your work is in that file, upload it too."
+            )
+    return ""

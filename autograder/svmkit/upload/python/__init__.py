@@ -1,0 +1,1 @@
+"""Notebooks and scripts as plain Python, statement by statement."""
