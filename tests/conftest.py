@@ -9,6 +9,7 @@ from support import ROOT, example_course, svmkit, write
 
 from svmkit.grading.grade import grade, upload_of
 from svmkit.grading.prepare import open_key
+from svmkit.model import limits
 from svmkit.sandbox.client import Sandbox, confining_modes
 
 os.environ.setdefault("XDG_CACHE_HOME", str(ROOT / ".cache"))
@@ -31,6 +32,19 @@ def hw1():
 @pytest.fixture(scope="session")
 def stats1(tmp_path_factory):
     return open_key(example_course(tmp_path_factory.mktemp("course")))
+
+
+@pytest.fixture
+def short_limits(monkeypatch):
+    """The limits of a run, cut down so that a test need not wait for them."""
+    short = {
+        "STATEMENT_SECONDS": 0.4,
+        "RUN_SECONDS": 1,
+        "GRACE_SECONDS": 0.5,
+        "ALL_RUNS_SECONDS": 8,
+    }
+    for name, seconds in short.items():
+        monkeypatch.setattr(limits, name, seconds)
 
 
 @pytest.fixture

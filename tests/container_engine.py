@@ -20,7 +20,10 @@ ENVIRONMENT = {
 def inside(command, mounts=(), folder="/", variables=(), network="bridge"):
     steps = [["mount", "-t", "proc", "proc", ROOT / "proc"]]
     for fields in csv.reader(mounts):
-        _, source, target = (field.partition("=")[2] for field in fields[:3])
+        kind, source, target = (field.partition("=")[2] for field in fields[:3])
+        if kind == "volume":
+            source = ROOT / "volumes" / source
+            source.mkdir(parents=True, exist_ok=True)
         place = ROOT / target[1:]
         place.parent.mkdir(parents=True, exist_ok=True)
         place.mkdir(exist_ok=True) if Path(source).is_dir() else place.touch()

@@ -6,10 +6,13 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from importlib.metadata import version
 from pathlib import Path
 
 import nbclient
 import nbformat
+
+from svmkit.course.settings import VERSIONED
 
 ROOT = Path(__file__).parents[1]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("solutions/*/assignment.toml"))
@@ -51,6 +54,36 @@ def example_course(course):
     folder = shutil.copytree(ROOT / "docs/example/stats1", course / "solutions/stats1")
     for name in ("mean", "variance"):
         edit(folder / "assignment.toml", f'["{name}"]', f'["{name}"]\nseconds = 1')
+    # So that grade-class runs, also where newer libraries are installed than svmkit asks for.
+    versions = (f'{name} = "{version(name).rpartition(".")[0]}"' for name in VERSIONED)
+    edit(folder / "assignment.toml", "seed =", f"versions = {{ {', '.join(versions)} }}\nseed =")
+    return folder
+
+
+def with_data(folder, files):
+    """Give an assignment these data files."""
+    write(folder.parents[1] / "datasets", {"loaders.py": "", "README.md": "", **files})
+    edit(folder / "assignment.toml", "seed =", f"data = {list(files)}\nseed =")
+    return folder
+
+
+WRITTEN = """
+# %% [markdown]
+# ### Question 4 ({{q4.points}})
+#
+# Why n - 1?
+#
+# BEGIN SOLUTION
+# The mean was fitted too. Rubric: all or nothing.
+# END SOLUTION
+"""
+
+
+def with_written(folder, max_words=0):
+    """Give the guide's example a fourth question, which is answered in words."""
+    table = f"[questions.4]\npoints = 5\nwritten = true\nmax_words = {max_words}\n"
+    edit(folder / "assignment.toml", "[questions.3]", f"{table}[questions.3]")
+    edit(folder / "stats1.py", 'grader.check("q3")\n', f'grader.check("q3")\n{WRITTEN}')
     return folder
 
 

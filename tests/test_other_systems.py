@@ -75,6 +75,7 @@ def test_the_image_is_built_once_and_sees_only_what_was_named(run, tmp_path):
     assert {mount[1].removeprefix(f"source={tmp_path}/"): mount[3:] for mount in mounts} == {
         **{name: ["readonly"] for name in ("book.csv", "class, late", "course")},
         "out": [],
+        "source=svmkit-cache": [],
     }
 
 

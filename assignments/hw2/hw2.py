@@ -4,7 +4,6 @@ The questions are explained in hw2.ipynb. Work there or here, as you prefer.
 To check this file, run `pytest` in its folder.
 """
 
-from collections.abc import Callable
 import numpy as np
 from qp import solve_qp
 from scipy.optimize import minimize
@@ -18,9 +17,6 @@ def functional_margins(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) ->
 def geometric_margins(w: np.ndarray, b: float, X: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Return each point's geometric margin, as an array of shape (n,)."""
     raise NotImplementedError
-
-
-solve_qp(P=[[1, 0], [0, 1]], q=[0, 0], G=[[-1, -2]], h=[-5])
 
 
 def hard_margin_svm(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:

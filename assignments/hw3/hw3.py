@@ -26,9 +26,6 @@ def rbf_kernel(X: np.ndarray, Z: np.ndarray, gamma: float) -> np.ndarray:
     raise NotImplementedError
 
 
-solve_qp(P=[[1, 0], [0, 3]], q=[-4, 0], G=[[0, -1]], h=[-1], A=[[1, 1]], c=[2])
-
-
 def solve_dual(K: np.ndarray, y: np.ndarray, C: float) -> np.ndarray:
     """Return the alpha, of shape (n,), that maximises D. K has shape (n, n)."""
     raise NotImplementedError

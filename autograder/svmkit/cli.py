@@ -3,6 +3,7 @@
 import gc
 import io
 import json
+import logging
 import os
 import sys
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 import click
 
 from svmkit.course.folders import (
+    HOST_PATHS,
     as_on_host,
     assignment_folders,
     chosen_course,
@@ -32,6 +34,7 @@ _no_sandbox = click.option(
 
 
 def main() -> None:
+    """Run a command. Every error ends in one line and an exit status."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "Agg"  # no course opens a window
     gc.set_threshold(50_000)  # imports make many objects and little garbage
@@ -175,8 +178,11 @@ def verify(name: str | None, seeds: int) -> None:
 @click.argument("name")
 @click.argument("submission", type=_EXISTING)
 @click.option("--json", "as_json", is_flag=True, help="Print Gradescope's results.json.")
+@click.option(
+    "--explain", is_flag=True, help="Say on standard error what the grader does, and when."
+)
 @_no_sandbox
-def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
+def grade(name: str, submission: Path, as_json: bool, explain: bool, no_sandbox: bool) -> None:
     """Grade one student's file, folder or zip."""
     from svmkit.sandbox.client import Sandbox, modes_here
 
@@ -184,7 +190,7 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
     if not (modes := modes_here(no_sandbox)):
         from svmkit import container
 
-        flags = ["--json"] if as_json else []
+        flags = [flag for flag, is_on in (("--json", as_json), ("--explain", explain)) if is_on]
         sys.exit(container.run(folder, ["grade", name, submission, *flags]))
     with Sandbox(modes) as sandbox:
         from svmkit.grading.grade import grade, upload_of
@@ -192,6 +198,8 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
         from svmkit.views.results_json import results_json, ungraded_json
         from svmkit.views.text import result_text
 
+        if explain:
+            _log_to_standard_error()
         key = open_key(folder)
         try:
             result = grade(key, upload_of(submission), sandbox)
@@ -203,7 +211,34 @@ def grade(name: str, submission: Path, as_json: bool, no_sandbox: bool) -> None:
         click.echo(json.dumps(results_json(result, key.assignment.settings.show_hidden), indent=1))
     else:
         click.echo(result_text(result))
-    click.echo(which_course(folder), err=True)  # the output may be passed on to the student
+    for look in result.looks:  # these are for the staff, and the output may go to the student
+        click.echo(f"Needs a look: {look}", err=True)
+    if result.score < result.points and (advice := _too_new(folder)):
+        click.echo(f"svmkit: warning: {advice}", err=True)
+    click.echo(which_course(folder), err=True)
+
+
+def _log_to_standard_error() -> None:
+    """Show the engine's log, with the seconds since the start. It can hold a student's text."""
+    from svmkit.model.show import clean
+
+    class Timed(logging.Formatter):
+        def format(self, record: logging.LogRecord) -> str:
+            text = clean(record.getMessage()).replace("\n", "\n" + 12 * " ")
+            return f"{record.relativeCreated / 1000:6.2f} s  {as_on_host(text)}"
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(Timed())
+    logging.getLogger("svmkit").addHandler(handler)
+    logging.getLogger("svmkit").setLevel(logging.DEBUG)
+
+
+def _too_new(folder: Path) -> str:
+    """See `versions.too_new`. A container's image was built with the right versions."""
+    from svmkit.course.settings import read_settings
+    from svmkit.course.versions import too_new
+
+    return "" if HOST_PATHS in os.environ else too_new(read_settings(folder / "assignment.toml"))
 
 
 @cli.command("grade-class")
@@ -245,6 +280,9 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
                 text = value if isinstance(value, Path) else str(value)
                 arguments += [f"--{option.replace('_', '-')}", text]
         sys.exit(container.run(folder, arguments, given["out"]))
+
+    if advice := _too_new(folder):
+        raise CourseError(f"Nothing was graded: {advice}")
 
     from svmkit.classroom.intake import Options
     from svmkit.classroom.report import summary_text

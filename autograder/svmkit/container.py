@@ -14,17 +14,17 @@ from pathlib import Path, PurePath, PurePosixPath
 
 import click
 
-from svmkit.authoring.release import released_files
 from svmkit.authoring.requirements import for_the_grader, pins
 from svmkit.course.fingerprints import engine_files
-from svmkit.course.folders import ENGINE, HOST_PATHS, is_bundled
-from svmkit.grading.looks import PYTHON
+from svmkit.course.folders import HOST_PATHS, is_bundled
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
+from svmkit.model.spec import PYTHON
 from svmkit.model.storage import digest, write_whole
 from svmkit.views.pages import render
 
 ENGINES = ("docker", "podman")
+CACHE = "svmkit-cache"  # the volume that keeps the expected values from run to run
 _FOR_AUTHORS = ("jupytext", "merge3", "nbformat", "otter-grader")  # which grading does not import
 
 
@@ -32,16 +32,29 @@ def run(assignment: Path, arguments: Sequence[str | Path], out: Path | None = No
     """Of the paths among `arguments`, only `out` can be written to. Returns the exit status."""
     engine = _running_engine()
     image = _image(engine, assignment)
-    course = [] if is_bundled(assignment) else [assignment.parents[1]]
-    paths = [*course, *(argument for argument in arguments if isinstance(argument, Path))]
+    course = assignment.parents[1]
+    paths = [
+        *([] if is_bundled(assignment) else [course]),
+        *(argument for argument in arguments if isinstance(argument, Path)),
+    ]
     shown = {inside(path.resolve()): str(path) for path in paths}
     command = [engine, "run", "--rm", "--init", "--network", "none"]
     if all(stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         command.append("-it")
     for path in sorted({path.resolve() for path in paths}):
         if not (out and out.resolve() in path.parents):
-            command += ["--mount", _mount(path, is_writable=bool(out and out.resolve() == path))]
-    command += ["--workdir", inside(course[0].resolve()) if course else "/"]
+            is_writable = bool(out and out.resolve() == path)
+            command += ["--mount", _mount(path, inside(path), is_writable)]
+    if is_bundled(assignment):  # where a wheel has it
+        for part in ("solutions", "datasets"):
+            command += ["--mount", _mount(course / part, f"/opt/engine/svmkit/bundled/{part}")]
+    command += [
+        "--mount",
+        f"type=volume,source={CACHE},target=/cache",
+        "--env",
+        "XDG_CACHE_HOME=/cache",
+    ]
+    command += ["--workdir", "/" if is_bundled(assignment) else inside(course.resolve())]
     command += ["--env", f"{HOST_PATHS}={json.dumps(shown)}", image, "python", "-I", "-m", "svmkit"]
     command += [inside(a.resolve()) if isinstance(a, Path) else a for a in arguments]
     if out is None or out.exists():
@@ -59,8 +72,8 @@ def inside(path: PurePath) -> str:
     return str(PurePosixPath("/host", *drive, *path.parts[1:]))
 
 
-def _mount(path: Path, is_writable: bool) -> str:
-    fields = ["type=bind", f"source={path}", f"target={inside(path)}"]
+def _mount(path: Path, target: str, is_writable: bool = False) -> str:
+    fields = ["type=bind", f"source={path}", f"target={target}"]
     text = io.StringIO()  # the engines read this as CSV, so a name may have a comma
     csv.writer(text, lineterminator="").writerow(fields if is_writable else [*fields, "readonly"])
     return text.getvalue()
@@ -87,8 +100,9 @@ def _running_engine() -> str:
 
 
 def _image(engine: str, assignment: Path) -> str:
-    """It is built once for each release, and for each set of further libraries."""
-    files = _context(assignment)
+    """The name of an image with svmkit and the assignment's libraries, which is built once."""
+    code = engine_files("**/*.py", "templates/*.jinja")
+    files = _dockerfile(assignment) | {f"svmkit/{name}": data for name, data in code.items()}
     image = f"svmkit:{digest(files)[:12]}"
     if not _succeeds(engine, "image", "inspect", image):
         click.echo(f"Building the image {image}. This takes a few minutes, once.", err=True)
@@ -102,17 +116,13 @@ def _image(engine: str, assignment: Path) -> str:
     return image
 
 
-def _context(assignment: Path) -> dict[str, str | bytes]:
-    """svmkit and the bundled course, and nothing of the instructor's."""
+def _dockerfile(assignment: Path) -> dict[str, str]:
+    """What the image's packages are installed by."""
     required = [r for r in importlib.metadata.requires("svmkit") or [] if "extra ==" not in r]
     packages = {re.split(r"[^\w-]", line)[0] for line in required} - {*_FOR_AUTHORS}
-    own = for_the_grader(open_key(assignment))
-    code = [*engine_files(), *sorted(ENGINE.glob("templates/*.jinja"))]
+    key = open_key(assignment)
+    python, packages = "{}.{}".format(*PYTHON), packages.union(for_the_grader(key))
     return {
-        "Dockerfile": render(
-            "Dockerfile", python="{}.{}".format(*PYTHON), packages=sorted(packages.union(own))
-        ),
-        "constraints.txt": pins(own),
-        **{f"svmkit/{path.relative_to(ENGINE).as_posix()}": path.read_bytes() for path in code},
-        **{f"svmkit/bundled/{name}": data for name, data in released_files().items()},
+        "Dockerfile": render("Dockerfile", python=python, packages=sorted(packages)),
+        "constraints.txt": pins(key),
     }

@@ -14,16 +14,20 @@ from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
 
 from svmkit.model.errors import GraderFault
+from svmkit.views.results_json import ungraded_json
 
 
 class Plugin(AbstractOtterPlugin):
+    """Grades before Otter can, and leaves it an empty submission to run."""
+
     def before_grading(self, config: Any) -> None:
         chosen = Path(self.submission_path)
         submission, root = chosen.parent, chosen.parents[1]
         for name in ("tests", *(path.name for path in (root / "source/files").iterdir())):
             shutil.rmtree(submission / name)  # Otter copied these in
         subprocess.run([sys.executable, root / "source/run_otter.py"], cwd=root, check=False)
-        self.results = json.loads((root / "results/results.json").read_bytes())
+        written = root / "results/results.json"
+        self.results = json.loads(written.read_bytes()) if written.exists() else ungraded_json()
         for path in submission.iterdir():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
         blank = nbformat.writes(nbformat.v4.new_notebook()) if chosen.suffix == ".ipynb" else ""

@@ -18,6 +18,7 @@
 # %%
 from collections.abc import Callable, Sequence
 
+import examples
 import figures
 import numpy as np
 from sklearn.svm import SVC
@@ -188,7 +189,7 @@ def textbook_descent(X: np.ndarray, y: np.ndarray, C: float, steps: int) -> list
 
 
 def race(train: Callable | None = None) -> None:
-    (X, y), C = figures.overlapping_blobs(), 10.0
+    (X, y), C = examples.overlapping_blobs(), 10.0
     steps = [1, 3, 10, 30, 100, 300, 1000]
     textbook = textbook_descent(X, y, C, steps[-1])
     print(
@@ -370,7 +371,7 @@ figures.true_boundary()
 # %%
 def try_each_C(Cs: list[float], train_idx: np.ndarray, val_idx: np.ndarray) -> tuple[list, list]:
     """A model for each C, and its validation accuracy."""
-    X, y = figures.blobs()
+    X, y = examples.blobs()
     models = [train_svm(X[train_idx], y[train_idx], C) for C in Cs]
     return models, [accuracy(y[val_idx], predict(w, b, X[val_idx])) for w, b in models]
 
@@ -572,7 +573,7 @@ grader.check("q10")
 def spam_filter() -> None:
     Cs = [0.0001, 0.001, 0.01, 0.1, 1.0, 10.0]
     fits = 5 * len(Cs) + 1
-    X, y, X_test, y_test, names = figures.spam(figures.affordable_rows(train_svm, 2 * fits))
+    X, y, X_test, y_test, names = examples.spam(examples.affordable_rows(train_svm, 2 * fits))
     folds = [(np.array(list(a)), np.array(list(b))) for a, b in kfold_split(len(y), 5, 0)]
 
     with tqdm(total=2 * fits - 1, desc="models") as bar:

@@ -1,25 +1,18 @@
-"""The figures and the data of hw2. Nothing here is graded, and you need not read it."""
+"""The figures of hw2. Nothing here is graded, and you need not read it."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from data.loaders import load_penguins, load_spambase
+from examples import FOUR_POINTS, MEASURED, OVERLAPPING, SIZES, Penguins, vector
 from matplotlib.axes import Axes
 from matplotlib.patches import Ellipse
 from matplotlib.ticker import MultipleLocator, PercentFormatter
 from plots import BLUE, GREEN, GREY, ORANGE, boundary, circle, grid, panels, points
 from scipy.interpolate import CubicSpline
 from scipy.stats import norm
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedShuffleSplit, train_test_split
 from sklearn.naive_bayes import GaussianNB
-from sklearn.preprocessing import scale
-
-SIZES = [10, 20, 40, 80, 160, 320, 640, 1280]  # of the learning curves' training sets
 
 # Curves through stored values, since their formulas are questions.
 LOGISTIC = CubicSpline(
@@ -28,97 +21,16 @@ LOGISTIC = CubicSpline(
 SIGMOID = CubicSpline(range(-4, 5), [0.018, 0.047, 0.119, 0.269, 0.5, 0.731, 0.881, 0.953, 0.982])
 SPAN = np.linspace(-4, 4, 200)
 
-FOUR_POINTS = np.array([[0], [2.5], [3], [4]]), np.array([-1, 1, -1, 1])
-AXIS_NAMES = {
-    "bill_length_mm": ("bill length", "mm"),
-    "bill_depth_mm": ("bill depth", "mm"),
-    "flipper_length_mm": ("flipper length", "mm"),
-    "body_mass_g": ("body mass", "g"),
-}
-
-
-@dataclass
-class Penguins:
-    """Two measurements of one species, labelled +1, and of the Adelies, labelled -1."""
-
-    species: str
-    columns: list[str]
-    count: int | None = None
-    standardised: bool = True
-
-    def load(self) -> tuple[np.ndarray, np.ndarray]:
-        X, species = load_penguins(self.columns)
-        wanted = np.isin(species, [self.species, "Adelie"])
-        X, y = X[wanted], np.where(species[wanted] == self.species, 1, -1)
-        if self.standardised:
-            X = scale(X)
-        if self.count:
-            X, _, y, _ = train_test_split(X, y, train_size=self.count, stratify=y, random_state=0)
-        return X, y
-
-    def axis_name(self, feature: int) -> str:
-        name, unit = AXIS_NAMES[self.columns[feature]]
-        return f"{name} ({'standardised' if self.standardised else unit})"
-
-    def draw(self, ax: Axes, *data: np.ndarray) -> None:
-        """All these birds, or the (X, y) given in their place."""
-        X, y = data or self.load()
-        points(ax, X, y, (f"{self.species} (+1)", "Adelie (−1)"))
-        ax.set(xlabel=self.axis_name(0), ylabel=self.axis_name(1))
-
-
-SEPARABLE = Penguins("Gentoo", ["bill_depth_mm", "body_mass_g"])
-OVERLAPPING = Penguins("Chinstrap", ["bill_length_mm", "bill_depth_mm"], count=80)
-MEASURED = Penguins("Gentoo", ["flipper_length_mm", "body_mass_g"], standardised=False)
-
-
-def spam() -> tuple[np.ndarray, np.ndarray]:
-    X, y, _ = load_spambase()
-    return scale(np.log1p(X)), y
-
-
-def trials(X: np.ndarray, y: np.ndarray, size: int) -> Iterator[tuple[np.ndarray, ...]]:
-    """Several (X, y, X_test, y_test), with `size` training rows. Small sizes get more trials."""
-    count = int(np.clip(640 // size, 3, 10))
-    splitter = StratifiedShuffleSplit(count, train_size=size, test_size=1000, random_state=0)
-    for train, test in splitter.split(X, y):
-        yield X[train], y[train], X[test], y[test]
-
-
-def affordable(train: Callable) -> Callable:
-    """`train`, or scikit-learn's logistic regression if `train` is too slow for many emails."""
-    X, y, *_ = next(trials(*spam(), SIZES[0]))
-    began = time.thread_time()
-    train(X, y, 1.0)
-    if time.thread_time() - began < 0.05:
-        return train
-    print("Your train_logistic would take long here, so this uses scikit-learn's, which finds")
-    print("the same minimum. That costs no marks.")
-    return _train_by_scikit_learn
-
-
-def _train_by_scikit_learn(X: np.ndarray, y: np.ndarray, C: float) -> tuple[np.ndarray, float]:
-    model = LogisticRegression(tol=1e-6, max_iter=1000).fit(X, y, np.full(len(y), C))
-    return model.coef_[0], model.intercept_[0]
-
-
-def vector(values: Iterable) -> np.ndarray:
-    """A flat float array, from whatever kind of sequence a function returned."""
-    return np.array(list(values), dtype=float).ravel()
-
-
-def arrays(results: Iterable) -> list[np.ndarray]:
-    """A float array for each of the things that a function returned."""
-    return [np.array(list(result), dtype=float) for result in results]
-
-
-def spell(w: Iterable, b: Any) -> str:
-    first, second = vector(w)
-    return f"w = ({first:5.2f}, {second:5.2f}), b = {np.asarray(b).item():5.2f}"
-
 
 def _note(ax: Axes, text: str, at: Any, offset: tuple[int, int] = (7, 6), **style: Any) -> None:
     ax.annotate(text, at, xytext=offset, textcoords="offset points", **style)
+
+
+def _draw(penguins: Penguins, ax: Axes, *data: np.ndarray) -> None:
+    """All these birds, or the (X, y) given in their place."""
+    X, y = data or penguins.load()
+    points(ax, X, y, (f"{penguins.species} (+1)", "Adelie (−1)"))
+    ax.set(xlabel=penguins.axis_name(0), ylabel=penguins.axis_name(1))
 
 
 def _legend_below(ax: Axes) -> None:
@@ -157,7 +69,7 @@ def program() -> None:
 
 def birds(penguins: Penguins) -> None:
     ax = panels(width=5)
-    penguins.draw(ax)
+    _draw(penguins, ax)
     _legend_below(ax)
     plt.show()
 
@@ -166,7 +78,7 @@ def streets(penguins: Penguins, models: dict[str, tuple]) -> None:
     """A panel for each title's (X, y, w, b, rows of the support vectors)."""
     axes = panels(len(models), width=3.5, height=4)
     for ax, (title, (X, y, w, b, rows)) in zip(axes, models.items(), strict=True):
-        penguins.draw(ax, X, y)
+        _draw(penguins, ax, X, y)
         boundary(ax, vector(w), np.asarray(b).item())
         circle(ax, X[vector(rows).astype(int)])
         ax.set(xlim=axes[0].get_xlim(), ylim=axes[0].get_ylim(), title=title)
@@ -231,7 +143,7 @@ def bowl(objective: Callable) -> None:
 def probabilities(w: Iterable, b: Any, logistic_w: Iterable, logistic_b: Any) -> None:
     left, right = panels(2, height=4, sharey=True)
     for ax, title in ((left, "SVM: a street"), (right, "Logistic regression: P(Chinstrap)")):
-        OVERLAPPING.draw(ax)
+        _draw(OVERLAPPING, ax)
         ax.set_title(title)
         ax.label_outer()
     boundary(left, vector(w), np.asarray(b).item())
@@ -243,7 +155,7 @@ def probabilities(w: Iterable, b: Any, logistic_w: Iterable, logistic_b: Any) ->
 
 def curved(score: Callable) -> None:
     ax = panels(width=5, height=4)
-    OVERLAPPING.draw(ax)
+    _draw(OVERLAPPING, ax)
     places = grid(ax, 80)
     _chances(ax, places, vector(score(places.reshape(-1, 2))).reshape(80, 80))
     ax.set_title("Naive Bayes: P(Chinstrap)")
@@ -307,7 +219,7 @@ def real_and_invented(X_new: np.ndarray, y_new: np.ndarray) -> None:
     axes = panels(2, height=4, sharex=True, sharey=True)
     samples = {"Real": MEASURED.load(), "Invented": (X_new, y_new)}
     for ax, (name, (X, y)) in zip(axes, samples.items(), strict=True):
-        MEASURED.draw(ax, X, y)
+        _draw(MEASURED, ax, X, y)
         tilt = round(np.corrcoef(X[y > 0].T)[0, 1], 2) + 0.0  # not -0.00
         ax.set(xlim=(160, 245), ylim=(2000, 7000), title=f"{name}: Gentoos' correlation {tilt:.2f}")
         ax.label_outer()

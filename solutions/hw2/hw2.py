@@ -19,6 +19,7 @@
 # %%
 from collections.abc import Callable
 
+import examples
 import figures
 import numpy as np
 from qp import solve_qp
@@ -175,8 +176,8 @@ grader.check("q4")
 
 # %%
 def delete_points() -> None:
-    X, y = figures.SEPARABLE.load()
-    rows = figures.vector(find_support_vectors(*hard_margin_svm(X, y), X, y, 0.01))
+    X, y = examples.SEPARABLE.load()
+    rows = examples.vector(find_support_vectors(*hard_margin_svm(X, y), X, y, 0.01))
     is_support = np.isin(np.arange(len(y)), rows)
     choices = {
         "all": np.full(len(y), True),
@@ -186,13 +187,13 @@ def delete_points() -> None:
     streets = {}
     for name, kept in choices.items():
         w, b = hard_margin_svm(X[kept], y[kept])
-        gap = min(figures.vector(geometric_margins(w, b, X[kept], y[kept])))
-        print(f"{name:15} {figures.spell(w, b)}   smallest geometric margin {gap:.3f}")
+        gap = min(examples.vector(geometric_margins(w, b, X[kept], y[kept])))
+        print(f"{name:15} {examples.spell(w, b)}   smallest geometric margin {gap:.3f}")
         support = find_support_vectors(w, b, X[kept], y[kept], 0.01)
         streets[f"{name}: {kept.sum()} birds"] = X[kept], y[kept], w, b, support
     exact = SVC(kernel="linear", C=1e6, tol=1e-8).fit(X, y)
-    print(f"{'SVC, on all':15} {figures.spell(exact.coef_, exact.intercept_)}")
-    figures.streets(figures.SEPARABLE, streets)
+    print(f"{'SVC, on all':15} {examples.spell(exact.coef_, exact.intercept_)}")
+    figures.streets(examples.SEPARABLE, streets)
 
 
 if ready(2, 3, 4):
@@ -219,9 +220,9 @@ answer_deleting = "d"  # SOLUTION
 
 # %%
 def try_the_hard_margin() -> None:
-    figures.birds(figures.OVERLAPPING)
+    figures.birds(examples.OVERLAPPING)
     try:
-        hard_margin_svm(*figures.OVERLAPPING.load())
+        hard_margin_svm(*examples.OVERLAPPING.load())
     except ValueError as error:
         print("hard_margin_svm gives up:", error)
 
@@ -285,17 +286,17 @@ grader.check("q5")
 
 # %%
 def three_prices() -> None:
-    X, y = figures.OVERLAPPING.load()
+    X, y = examples.OVERLAPPING.load()
     streets = {}
     for C in (0.1, 1.0, 10.0):
         w, b, xi = soft_margin_svm(X, y, C)
-        support = figures.vector(find_support_vectors(w, b, X, y, 0.01))
+        support = examples.vector(find_support_vectors(w, b, X, y, 0.01))
         exact = SVC(kernel="linear", C=C, tol=1e-8).fit(X, y)
-        print(f"C = {C:<4g} yours: {figures.spell(w, b)}", end="   ")
-        print(f"SVC: {figures.spell(exact.coef_, exact.intercept_)}")
-        title = f"C = {C:g}: total slack {sum(figures.vector(xi)):.1f}"
+        print(f"C = {C:<4g} yours: {examples.spell(w, b)}", end="   ")
+        print(f"SVC: {examples.spell(exact.coef_, exact.intercept_)}")
+        title = f"C = {C:g}: total slack {sum(examples.vector(xi)):.1f}"
         streets[f"{title}\n{len(support)} support vectors"] = X, y, w, b, support
-    figures.streets(figures.OVERLAPPING, streets)
+    figures.streets(examples.OVERLAPPING, streets)
 
 
 if ready(4, 5):
@@ -499,9 +500,9 @@ grader.check("q9")
 
 # %%
 def hinge_against_logistic() -> None:
-    (X, y), C = figures.OVERLAPPING.load(), 1.0
+    (X, y), C = examples.OVERLAPPING.load(), 1.0
     w, b, _ = soft_margin_svm(X, y, C)
-    kept = figures.vector(find_support_vectors(w, b, X, y, 0.01)).astype(int)
+    kept = examples.vector(find_support_vectors(w, b, X, y, 0.01)).astype(int)
     w_kept, b_kept, _ = soft_margin_svm(X[kept], y[kept], C)
     logistic, exact = train_logistic(X, y, C), LogisticRegression(tol=1e-8).fit(X, y)
     for name, model in {
@@ -511,7 +512,7 @@ def hinge_against_logistic() -> None:
         "  scikit-learn's": (exact.coef_, exact.intercept_),
         f"logistic, {len(kept)} birds": train_logistic(X[kept], y[kept], C),
     }.items():
-        print(f"{name:21} {figures.spell(*model)}")
+        print(f"{name:21} {examples.spell(*model)}")
     figures.probabilities(w, b, *logistic)
 
 
@@ -625,9 +626,9 @@ grader.check("q11")
 
 # %%
 def naive_bayes_boundary() -> None:
-    X, y = figures.OVERLAPPING.load()
-    priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.0))
-    yours = figures.vector(sigmoid(figures.vector(log_odds(priors, means, variances, X))))
+    X, y = examples.OVERLAPPING.load()
+    priors, means, variances = examples.arrays(fit_naive_bayes(X, y, 0.0))
+    yours = examples.vector(sigmoid(examples.vector(log_odds(priors, means, variances, X))))
     exact = GaussianNB(var_smoothing=0).fit(X, y).predict_proba(X)[:, 1]
     print(f"Largest difference from scikit-learn's probabilities: {abs(yours - exact).max():.6f}")
     figures.curved(lambda places: log_odds(priors, means, variances, places))
@@ -673,10 +674,10 @@ grader.check("q12")
 
 # %%
 def invent_penguins() -> None:
-    X, y = figures.MEASURED.load()
-    priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.0))
+    X, y = examples.MEASURED.load()
+    priors, means, variances = examples.arrays(fit_naive_bayes(X, y, 0.0))
     invented = sample_naive_bayes(priors, means, variances, len(y), 0)
-    figures.real_and_invented(*figures.arrays(invented))
+    figures.real_and_invented(*examples.arrays(invented))
 
 
 if ready(10, 12):
@@ -708,7 +709,7 @@ answer_naive = "c"  # SOLUTION
 # %%
 def fit_linear_bayes(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Naive Bayes, with the same variances for both classes."""
-    priors, means, variances = figures.arrays(fit_naive_bayes(X, y, 0.1))
+    priors, means, variances = examples.arrays(fit_naive_bayes(X, y, 0.1))
     return priors, means, np.tile(priors @ variances, (2, 1))
 
 
@@ -719,22 +720,22 @@ def errors_of_both(
     priors, means, variances = fit_linear_bayes(X, y)
     w, b = train(X, y, 1.0)
     margins = [
-        y_test * figures.vector(log_odds(priors, means, variances, X_test)),
-        figures.vector(functional_margins(figures.vector(w), b, X_test, y_test)),
+        y_test * examples.vector(log_odds(priors, means, variances, X_test)),
+        examples.vector(functional_margins(examples.vector(w), b, X_test, y_test)),
     ]
-    return [figures.vector(zero_one_loss(m)).mean() for m in margins]
+    return [examples.vector(zero_one_loss(m)).mean() for m in margins]
 
 
 def learning_curves() -> dict[str, np.ndarray]:
     """For each world, the two models' mean errors at each size."""
-    real, train = figures.spam(), figures.affordable(train_logistic)
+    real, train = examples.spam(), examples.affordable(train_logistic)
     priors, means, variances = fit_linear_bayes(*real)
-    invented = figures.arrays(sample_naive_bayes(priors, means, variances, 3000, 0))
+    invented = examples.arrays(sample_naive_bayes(priors, means, variances, 3000, 0))
     curves = {}
     for world, (X, y) in {"invented emails": invented, "real emails": real}.items():
         errors = [
-            np.mean([errors_of_both(train, *data) for data in figures.trials(X, y, size)], axis=0)
-            for size in tqdm(figures.SIZES, desc=world)
+            np.mean([errors_of_both(train, *data) for data in examples.trials(X, y, size)], axis=0)
+            for size in tqdm(examples.SIZES, desc=world)
         ]
         curves[world] = np.array(errors)
     return curves

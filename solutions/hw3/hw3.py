@@ -22,6 +22,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import examples
 import figures
 import numpy as np
 from qp import solve_qp
@@ -83,7 +84,7 @@ grader.check("q1")
 
 # %%
 def separate_the_rings() -> None:
-    X, y = figures.rings()
+    X, y = examples.rings()
     straight = SVC(kernel="linear").fit(X, y)
     lifted = SVC(kernel="linear").fit(quadratic_features(X), y)
     scorers = {
@@ -359,7 +360,7 @@ grader.check("q6")
 
 
 # %%
-def fit_kernel_svm(kernel: Callable, X: np.ndarray, y: np.ndarray, C: float) -> figures.Model:
+def fit_kernel_svm(kernel: Callable, X: np.ndarray, y: np.ndarray, C: float) -> examples.Model:
     def matrix(A: np.ndarray, B: np.ndarray) -> np.ndarray:
         return np.asarray(kernel(A, B))
 
@@ -367,15 +368,15 @@ def fit_kernel_svm(kernel: Callable, X: np.ndarray, y: np.ndarray, C: float) -> 
     alpha = np.asarray(solve_dual(K, y, C))
     X_sv, coef = map(np.asarray, support_set(alpha, X, y, C))
     b = np.asarray(dual_bias(alpha, K, y, C)).item()
-    return figures.Model(lambda Z: kernel_scores(matrix, X_sv, coef, b, Z), X_sv)
+    return examples.Model(lambda Z: kernel_scores(matrix, X_sv, coef, b, Z), X_sv)
 
 
-def fit_rbf_svm(X: np.ndarray, y: np.ndarray, C: float, gamma: float) -> figures.Model:
+def fit_rbf_svm(X: np.ndarray, y: np.ndarray, C: float, gamma: float) -> examples.Model:
     return fit_kernel_svm(lambda A, B: rbf_kernel(A, B, gamma), X, y, C)
 
 
 def try_kernels() -> None:
-    X, y, X_test, y_test = figures.chinstraps()
+    X, y, X_test, y_test = examples.chinstraps()
     models = {
         "degree 1": fit_kernel_svm(lambda A, B: polynomial_kernel(A, B, 1, 1.0), X, y, 10.0),
         "degree 2": fit_kernel_svm(lambda A, B: polynomial_kernel(A, B, 2, 1.0), X, y, 10.0),
@@ -500,12 +501,14 @@ grader.check("q8")
 
 # %%
 def tune_on_penguins() -> None:
-    X, y, X_test, y_test = figures.chinstraps()
+    X, y, X_test, y_test = examples.chinstraps()
     grid = {"C": [0.1, 1.0, 10.0, 100.0], "gamma": [0.003, 0.03, 0.3, 3.0, 30.0]}
-    best, scores = grid_search(fit_rbf_svm, figures.Model.score, X, y, grid, figures.five_folds(X))
+    best, scores = grid_search(
+        fit_rbf_svm, examples.Model.score, X, y, grid, examples.five_folds(X)
+    )
     figures.heat_map(grid, scores, title="Your SVM on 60 penguins")
     held_back = fit_rbf_svm(X, y, **best).score(X_test, y_test)
-    print(f"{figures.spell(best)}: {held_back:.1%} right on the birds held back")
+    print(f"{examples.spell(best)}: {held_back:.1%} right on the birds held back")
     print(f"never says Chinstrap: {np.mean(y_test == -1):.1%}")
 
 
@@ -524,12 +527,12 @@ def fit_scaled(kind: type, X: np.ndarray, y: np.ndarray, **params: Any) -> Any:
 
 
 def tune_on_spam(kind: type, grid: dict[str, Any]) -> None:
-    X, y, X_test, y_test = figures.emails()
-    fit, folds = partial(fit_scaled, kind), figures.five_folds(X)
+    X, y, X_test, y_test = examples.emails()
+    fit, folds = partial(fit_scaled, kind), examples.five_folds(X)
     best, scores = grid_search(fit, lambda model, X, y: model.score(X, y), X, y, grid, folds)
     figures.heat_map(grid, scores, title=f"{kind.__name__} on {len(y)} emails")
     tested = fit(X, y, **best).score(X_test, y_test)
-    print(f"{figures.spell(best)}: {tested:.1%} right on {len(y_test):,} test emails")
+    print(f"{examples.spell(best)}: {tested:.1%} right on {len(y_test):,} test emails")
 
 
 if ready(8):
@@ -656,9 +659,9 @@ grader.check("q11")
 
 # %%
 def weigh_penguins() -> None:
-    X, y, X_test, y_test = figures.masses()
+    X, y, X_test, y_test = examples.masses()
     C, epsilon = 1.0, 0.3
-    spoiled = figures.in_pounds(X, y)
+    spoiled = examples.in_pounds(X, y)
     fits = {
         title: (masses, fit_least_squares(X, masses), fit_svr(X, masses, C, epsilon))
         for title, masses in [("As measured", y), ("Three masses in pounds", spoiled)]

@@ -19,6 +19,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import examples
 import figures
 import matplotlib.pyplot as plt
 import numpy as np
@@ -129,7 +130,7 @@ grader.check("q2")
 
 # %%
 def penguins() -> None:
-    bills, species = figures.penguins()
+    bills, species = examples.penguins()
     is_measured = bills.notna().all(axis=1)
     X, y = bills[is_measured].to_numpy(), species[is_measured].to_numpy(str)
     print("Accuracy on five folds:", cross_val_score(LinearSVM(C=1.0), X, y, cv=5).round(2))
@@ -238,7 +239,7 @@ grader.check("q5")
 
 # %%
 def two_filters() -> None:
-    X_train, X_test, y_train, y_test = map(np.asarray, hold_out(*figures.rare_spam(), 0.5, 0))
+    X_train, X_test, y_train, y_test = map(np.asarray, hold_out(*examples.rare_spam(), 0.5, 0))
     for C in (0.001, 1.0):
         model = LinearSVM(C).fit(X_train, y_train)
         recall = recalls(y_test, np.asarray(model.predict(X_test)))
@@ -291,7 +292,7 @@ def leaky_score(X: np.ndarray, y: np.ndarray, k: int, C: float, folds: list[tupl
 
 
 def a_discovery() -> None:
-    X, y = figures.noise(seed=0)
+    X, y = examples.noise(seed=0)
     print(f"Cross-validated score on pure noise: {leaky_score(X, y, 20, 1.0, folds_of(y)):.2f}")
 
 
@@ -352,7 +353,7 @@ grader.check("q8")
 
 # %%
 def ten_discoveries() -> None:
-    tasks = [(X, y, 20, 1.0, folds_of(y)) for X, y in map(figures.noise, range(10))]
+    tasks = [(X, y, 20, 1.0, folds_of(y)) for X, y in map(examples.noise, range(10))]
     leaky, honest = ([score(*task) for task in tasks] for score in (leaky_score, honest_score))
     figures.dots({"selected on all rows": leaky, "selected in each fold": honest}, truth=0.5)
 
@@ -418,7 +419,7 @@ grader.check("q9")
 
 # %%
 def search_for_a_filter() -> None:
-    X, y = figures.rare_spam()
+    X, y = examples.rare_spam()
     grid: dict[str, list] = {"select__k": [3, 10, 25, 50], "svm__C": [0.001, 0.01, 0.1, 1, 10]}
     table = search_table(make_model(10, 1.0), grid, X, y, folds_of(y))
     print(table.sort_values("validation", ascending=False).head().round(3))
@@ -470,7 +471,7 @@ grader.check("q10")
 
 # %%
 def curve_of_the_filter() -> None:
-    X, y = figures.rare_spam()
+    X, y = examples.rare_spam()
     Cs = [0.0001, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0]
     plot_validation_curve(make_model(50, 1.0), "svm__C", Cs, X, y, folds_of(y))
     plt.show()
@@ -542,7 +543,7 @@ def the_winners_curse() -> None:
     model = make_model(1, 1.0)
     grid: dict[str, list] = {"select__k": [1, 2, 4, 8, 16, 32], "svm__C": [0.01, 10]}
     best, nested = [], []
-    for X, y in (figures.noise(seed, features=100) for seed in range(10)):
+    for X, y in (examples.noise(seed, features=100) for seed in range(10)):
         best.append(search_table(model, grid, X, y, folds_of(y, 3))["validation"].max())
         nested.append(np.mean(list(nested_scores(model, grid, X, y, folds_of(y, 3), 3))))
     figures.dots({"the winner's own score": best, "nested": nested}, truth=0.5)
@@ -566,7 +567,7 @@ if ready(1, 2, 7, 9, 11):
 # | **B** | A flexible, non-linear (RBF) SVM on all 900 features; 400 combinations | 0.92 | 0.87 | 0.79 ± 0.07 |
 # | **C** | Linear SVM on 30 features, chosen from all 400 patients before any split; 6 combinations | 0.96 | 0.94 | 0.93 ± 0.02 |
 #
-# In one paragraph of at most 200 words, recommend a procedure to the clinic. Say which score it should expect on new patients, why you do not go by the higher numbers in the table, and how sure you are of your ranking. Double-click the cell below, and type there.
+# In one paragraph of at most {{q12.max_words}} words, recommend a procedure to the clinic. Say which score it should expect on new patients, why you do not go by the higher numbers in the table, and how sure you are of your ranking. Double-click the cell below, and type there.
 #
 # BEGIN SOLUTION
 # I recommend A, and would expect a balanced accuracy of about 0.81 on new patients. C's numbers cannot be used: its features were chosen with the labels of all the patients, so even its outer folds had a say in the model. It must be run again with the selection inside the pipeline. B's 0.87 is the best of 400 tries and so partly luck, as its nested 0.79 shows. Accuracy says little here, because calling everyone healthy already gets 0.90. A's lead over B is smaller than the spread between folds, so I am not sure that it is really better, but it is simpler, and needs only 12 measurements.

@@ -82,5 +82,26 @@ def test_a_difference_is_named(got, wanted, said):
     assert said in raised.value.message.replace('"', "'")
 
 
+@given(st.integers(-(10**40), 10**40), st.sampled_from([int, lambda n: [0, n], lambda n: {"n": n}]))
+def test_whole_numbers_are_compared_exactly(number, holding):
+    expect(returned(holding(number)), holding(number))
+    expect(returned(holding(float(number))), holding(number))
+    with pytest.raises(Failure, match=str(number + 1)):
+        expect(returned(holding(number + 1)), holding(number))
+
+
+def test_a_large_whole_number_is_exact_in_any_form_unless_a_tolerance_is_given():
+    table = pd.DataFrame({"n": [6227020800]})
+    for got, wanted in [
+        (6227020801.0, 6227020800),
+        (table + 1, table),
+        (table.n + 1, [6227020800]),
+    ]:
+        with pytest.raises(Failure, match="6227020801"):
+            expect(returned(got), wanted)
+    expect(returned(6227020801), 6227020800, tolerance=1e-6)
+    expect(returned(6227020801.0), 6227020800.0)
+
+
 def test_a_table_comes_back_as_pandas_made_it():
     pd.testing.assert_frame_equal(table(returned(FRAME)), FRAME, check_dtype=False)

@@ -121,7 +121,7 @@ def test_the_search_changes_no_score_and_is_not_run_for_right_work(graded, monke
 
 @pytest.mark.parametrize("place", [[0, 99, 0, 1], [7, 1, 0, 1], [0, "2", 0, 1], "text", [0, 2, 0]])
 def test_a_place_that_is_not_in_the_upload_is_not_believed(stats1, place):
-    program = stats1.load(MEAN)
+    program = stats1.program(MEAN)
     assert ask._checked([0, 2, 0, 1], program, [0])
     assert ask._checked(place, program, [0]) is None
 

@@ -4,36 +4,19 @@ import zipfile
 
 import nbformat
 import pytest
-from support import RIGHT, edit, example_course, svmkit
+from support import RIGHT, example_course, svmkit, with_written
 
 from svmkit.authoring.student_zip import student_files
 from svmkit.grading.prepare import open_key
 from svmkit.upload.written import PLACEHOLDER
 from svmkit.views.results_json import results_json
 
-QUESTION = """
-# %% [markdown]
-# ### Question 4 ({{q4.points}})
-#
-# Why n - 1?
-#
-# BEGIN SOLUTION
-# The mean was fitted too. Rubric: all or nothing.
-# END SOLUTION
-"""
 BOOK = "Name,Email,stats1 (out of 15)\nAnn,ann@example.edu,\nBo,bo@example.edu,\n"
 
 
 @pytest.fixture(scope="module")
 def key(tmp_path_factory):
-    folder = example_course(tmp_path_factory.mktemp("written"))
-    edit(
-        folder / "assignment.toml",
-        "[questions.3]",
-        "[questions.4]\npoints = 5\nwritten = true\n[questions.3]",
-    )
-    edit(folder / "stats1.py", 'grader.check("q3")\n', f'grader.check("q3")\n{QUESTION}')
-    return open_key(folder)
+    return open_key(with_written(example_course(tmp_path_factory.mktemp("written"))))
 
 
 def answered(key, words):
@@ -66,6 +49,24 @@ def test_an_answer_is_found_wherever_near_its_question_it_was_typed(key, graded,
             nbformat.v4.new_markdown_cell(words)
         ]
     assert graded({"a.ipynb": nbformat.writes(notebook)}, key).written[0].text == words
+
+
+def test_a_pasted_picture_and_the_words_after_it_are_both_kept(key, graded, desk):
+    picture = "data:image/png;base64," + "A" * 30_000
+    upload = {"ann.ipynb": answered(key, f"![plot]({picture}) So it is.")}
+    result = graded(upload, key)
+    assert (result.written[0].words, picture in result.written[0].text) == (3, True)
+    assert "AAAA" not in str(results_json(result, "visible"))
+    desk.folder = key.assignment.folder
+    desk.run(upload)
+    assert f'<img src="{picture}"' in desk.text("written.html")
+    assert "So it is." in desk.text("written.html")
+
+
+def test_an_answer_that_is_cut_off_says_so_and_needs_a_look(key, graded):
+    result = graded({"a.ipynb": answered(key, "word " * 5_000)}, key)
+    assert result.written[0].text.endswith("was cut off.]")
+    assert "too long to keep whole" in result.looks[0]
 
 
 def test_a_total_waits_for_its_mark_and_a_changed_answer_needs_a_look(key, desk):

@@ -3,9 +3,7 @@
 import contextlib
 import json
 import os
-import signal
-import threading
-import time
+import pickle
 
 import numpy as np
 import psutil
@@ -13,16 +11,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
-from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
+from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, svmkit, write
 
 from svmkit import gradescope
+from svmkit.authoring.samples import as_notebook
 from svmkit.grading.grade import grade, upload_of
 from svmkit.grading.prepare import open_key
 from svmkit.model.encoding import decode, encode
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import Outcome
 from svmkit.model.plain import plain
-from svmkit.sandbox.client import Sandbox, confining_modes
 from svmkit.sandbox.session import read_outcome
 from svmkit.views.results_json import results_json
 from svmkit.views.text import result_text
@@ -108,28 +106,6 @@ def test_time_spent_waiting_for_a_cpu_is_not_counted(graded):
                 process.cpu_affinity(list(before))
 
 
-def test_a_worker_killed_from_outside_is_no_zero(stats1, tmp_path):
-    upload = write(
-        tmp_path, {"a.py": "import time\ndef mean(x):\n    open('in', 'w'); time.sleep(9)"}
-    )
-    with Sandbox(confining_modes()) as sandbox:
-
-        def kill():
-            for _ in range(2000):
-                if sandbox.scratch and os.listdir(sandbox.scratch):
-                    children = psutil.Process(sandbox._process.pid).children()
-                    [worker] = [
-                        child for child in children if child.cwd().endswith(sandbox.scratch)
-                    ]
-                    return worker.send_signal(signal.SIGKILL)
-                time.sleep(0.005)
-            return None
-
-        threading.Thread(target=kill).start()
-        with pytest.raises(GraderFault, match="killed from outside"):
-            grade(stats1, upload_of(upload), sandbox)
-
-
 def test_a_check_that_breaks_is_no_zero(sandbox, tmp_path):
     folder = example_course(tmp_path)
     broken = (
@@ -141,17 +117,19 @@ def test_a_check_that_breaks_is_no_zero(sandbox, tmp_path):
         grade(open_key(folder), upload_of(upload), sandbox)
 
 
-def test_a_failed_probe_tells_the_student_that_it_is_not_their_fault(stats1, tmp_path, monkeypatch):
+def test_a_failed_grader_leaves_gradescope_no_results_and_otter_no_score(
+    stats1, tmp_path, monkeypatch
+):
     def ask(self, request, seconds, limit=0):
         return ["open a socket"]
 
     monkeypatch.setattr("svmkit.sandbox.child.Child.ask", ask)
-    write(tmp_path, {"submission/a.py": RIGHT})
+    write(tmp_path, {"submission/a.py": RIGHT, "results/results.json": '{"score": 0}'})
     assert gradescope.run(tmp_path, stats1.assignment.folder.parents[1], throwaway=False) == 1
-    text = (tmp_path / "results/results.json").read_text()
-    assert "not your fault" in json.loads(text)["output"]
-    assert "contact the course staff" in text
-    assert "score" not in text
+    assert not (tmp_path / "results/results.json").exists()
+    for_otter = pickle.loads((tmp_path / "results/results.pkl").read_bytes()).gradescope
+    assert "not your fault" in for_otter["output"]
+    assert "score" not in json.dumps(for_otter)
 
 
 def test_no_hidden_input_reaches_visible_output(graded):
@@ -188,7 +166,7 @@ def test_any_reply_is_read_as_an_outcome_or_refused(data, key):
     for reply in (data, {"dict": [[key, data]]}):
         outcome = read_outcome(reply, [0])
         assert set(outcome.changed) <= {0}
-        assert isinstance(outcome.message + "".join(outcome.variables), str)
+        assert isinstance(outcome.message + "".join(outcome.uses), str)
         assert repr(plain(outcome.value)) == repr(outcome.value)
 
 
@@ -231,3 +209,20 @@ def test_a_function_that_cannot_write_is_not_graded(graded, monkeypatch):
     with pytest.raises(GraderFault, match="is full"):
         graded(fails)
     assert scores(graded("def mean(x): return 0\n" + VARIANCE)) == [0, 5, 0]
+
+
+def test_explain_shows_the_file_the_statements_the_workers_and_the_time(stats1, tmp_path):
+    cells = ["open('\\x1b[2J.csv')", "big = bytearray(10**11)", "def mean(x): return 0", VARIANCE]
+    path = write(tmp_path, {"a.ipynb": as_notebook(*cells)}) / "a.ipynb"
+    done = svmkit("grade", "stats1", path, "--explain", "--json", cwd=stats1.assignment.folder)
+    assert json.loads(done.stdout)["score"] == 5
+    for said in (
+        "chose a.ipynb",
+        "a.ipynb, cell 1, line 1 failed: FileNotFoundError",
+        "a.ipynb, cell 2, line 1 was stopped",
+        "worker 2 starts",
+        "trying variance again, with the reference's mean",
+        "s of its 1 s",
+    ):
+        assert said in done.stderr
+    assert done.stderr.replace("\n", "").isprintable()

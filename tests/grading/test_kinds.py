@@ -3,12 +3,18 @@
 import re
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 import pytest
 from support import ROOT, edit, example_course, scores
 
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
+from svmkit.model.request import Request
+from svmkit.sandbox.in_process import InProcess
+from svmkit.upload.cells import Cell
+from svmkit.upload.choose import program_in
+from svmkit.upload.files import Upload
 from svmkit.views.text import result_text
 from svmkit.worker.calls.plots import plots_made
 
@@ -112,3 +118,14 @@ def test_an_allowed_library_stays_forbidden_in_the_next_assignment(hw4, graded):
     assert graded(solution(hw4), hw4).score == 92
     mean = "from sklearn.utils import shuffle\ndef mean(x):\n    return shuffle(x).mean()"
     assert graded(mean).score == 0
+
+
+def test_a_substitute_uses_the_handouts_helper_and_not_an_uploaded_one():
+    hw2 = open_key(ROOT / "solutions/hw2")
+    code = {"a.py": "import qp\ndef hard_margin_svm(X, y): return 0", "qp.py": "solve_qp = None"}
+    upload = Upload({name: [Cell(name, text)] for name, text in code.items()})
+    with hw2.session(program_in(upload, hw2.spec, hw2.provided), InProcess) as session:
+        mended = session.with_substitutes(hw2.substitutes({"hard_margin_svm"}))
+        points = np.array([[-1.0], [1]]), np.array([-1, 1])
+        w, b = mended.call(Request("hard_margin_svm", points)).value
+    assert [*w, b] == pytest.approx([1, 0], abs=1e-6)

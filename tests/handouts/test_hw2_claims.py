@@ -26,6 +26,7 @@ def hw2():
             "data.loaders": ROOT / "datasets" / "loaders.py",
             "plots": FOLDER.parent / "common" / "plots.py",
             "qp": FOLDER.parent / "common" / "qp.py",
+            "examples": FOLDER / "examples.py",
             "figures": FOLDER / "figures.py",
         }.items():
             spec = importlib.util.spec_from_file_location(name, path)
@@ -102,7 +103,7 @@ def test_the_stored_curves_are_the_real_ones(hw2):
 
 
 def test_three_birds_of_274_hold_the_street(hw2):
-    X, y = hw2.figures.SEPARABLE.load()
+    X, y = hw2.examples.SEPARABLE.load()
     w, b = hw2.hard_margin_svm(X, y)
     rows = hw2.find_support_vectors(w, b, X, y, 0.01)
     assert (len(y), len(rows)) == (274, 3)
@@ -112,7 +113,7 @@ def test_three_birds_of_274_hold_the_street(hw2):
 
 
 def test_a_higher_price_narrows_the_street(hw2):
-    X, y = hw2.figures.OVERLAPPING.load()
+    X, y = hw2.examples.OVERLAPPING.load()
     with pytest.raises(ValueError):
         hw2.hard_margin_svm(X, y)
     rows = []
@@ -123,7 +124,7 @@ def test_a_higher_price_narrows_the_street(hw2):
 
 
 def test_only_the_svm_is_unmoved_by_deleting_safe_birds(hw2):
-    X, y = hw2.figures.OVERLAPPING.load()
+    X, y = hw2.examples.OVERLAPPING.load()
     w, b, _ = hw2.soft_margin_svm(X, y, 1.0)
     kept = hw2.find_support_vectors(w, b, X, y, 0.01)
     assert np.append(*hw2.soft_margin_svm(X[kept], y[kept], 1.0)[:2]) == approx([*w, b], abs=1e-4)
@@ -132,7 +133,7 @@ def test_only_the_svm_is_unmoved_by_deleting_safe_birds(hw2):
 
 
 def test_only_the_real_gentoos_are_tilted(hw2):
-    real = hw2.figures.MEASURED.load()
+    real = hw2.examples.MEASURED.load()
     invented = hw2.sample_naive_bayes(*hw2.fit_naive_bayes(*real, 0.0), 274, 0)
     tilts = [np.corrcoef(X[y > 0].T)[0, 1] for X, y in (real, invented)]
     assert tilts == approx([0.7, 0], abs=0.2)
@@ -141,7 +142,7 @@ def test_only_the_real_gentoos_are_tilted(hw2):
 def test_learning_curves(hw2):
     curves = hw2.learning_curves()
     bayes, logistic = curves["invented emails"].T
-    at = hw2.figures.SIZES.index
+    at = hw2.examples.SIZES.index
     assert bayes[at(80)] == approx(logistic[at(640)], abs=0.006)
     bayes, logistic = curves["real emails"].T
     assert np.all(bayes[: at(160)] < logistic[: at(160)])
@@ -151,7 +152,7 @@ def test_learning_curves(hw2):
 
 
 def test_shared_variances_make_naive_bayes_linear(hw2):
-    X, y = hw2.figures.OVERLAPPING.load()
+    X, y = hw2.examples.OVERLAPPING.load()
     scores, line = hw2.log_odds(*hw2.fit_linear_bayes(X, y), X), np.c_[X, np.ones(len(y))]
     assert line @ np.linalg.lstsq(line, scores)[0] == approx(scores)
 

@@ -17,8 +17,6 @@ from sklearn.svm import SVC
 
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
-from svmkit.worker.plan import Plan
-from svmkit.worker.run import Loaded
 
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "solutions" / "hw3"
@@ -27,21 +25,20 @@ FOLDER = ROOT / "solutions" / "hw3"
 @pytest.fixture(scope="module")
 def hw3():
     key = open_key(FOLDER)
-    loaded = Loaded(key.reference, key.spec, Plan(is_fixed=True))
+    loaded = key.run_reference().caller
     return SimpleNamespace(**{name: loaded.fetch(name) for name in key.spec.functions})
 
 
 @pytest.fixture(scope="module")
-def figures():
+def examples():
     loaders = SimpleNamespace(**runpy.run_path(str(ROOT / "datasets" / "loaders.py")))
     with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(ROOT / "solutions" / "common")
         patch.setitem(sys.modules, "data.loaders", loaders)
-        return SimpleNamespace(**runpy.run_path(str(FOLDER / "figures.py")))
+        return SimpleNamespace(**runpy.run_path(str(FOLDER / "examples.py")))
 
 
 @pytest.fixture(scope="module")
-def fit(hw3, figures):
+def fit(hw3, examples):
     def fit(X, y, C, gamma=None):
         """An RBF SVM or, without gamma, one of degree 1."""
         kernel = partial(hw3.polynomial_kernel, degree=1, c=1.0)
@@ -49,7 +46,7 @@ def fit(hw3, figures):
         K = kernel(X, X)
         alpha = hw3.solve_dual(K, y, C)
         (X_sv, coef), b = hw3.support_set(alpha, X, y, C), hw3.dual_bias(alpha, K, y, C)
-        return figures.Model(partial(hw3.kernel_scores, kernel, X_sv, coef, b), X_sv)
+        return examples.Model(partial(hw3.kernel_scores, kernel, X_sv, coef, b), X_sv)
 
     return fit
 
@@ -113,15 +110,15 @@ def test_worked_examples_of_regression(hw3):
     assert losses == [2.5, 2, 2, 2.5]
 
 
-def test_only_the_features_separate_the_rings(hw3, figures):
-    X, y = figures.rings()
+def test_only_the_features_separate_the_rings(hw3, examples):
+    X, y = examples.rings()
     assert np.all(SVC(kernel="linear").fit(X, y).predict(X) == -1)
     lifted = hw3.quadratic_features(X)
     assert SVC(kernel="linear").fit(lifted, y).score(lifted, y) == 1
 
 
-def test_a_large_gamma_over_fits(figures, fit):
-    X, y, *held_back = figures.chinstraps()
+def test_a_large_gamma_over_fits(examples, fit):
+    X, y, *held_back = examples.chinstraps()
     line, smooth, islands = (fit(X, y, 10.0, gamma) for gamma in (None, 0.5, 30.0))
     assert (len(y), len(held_back[1])) == (60, 282)
     assert islands.score(X, y) == 1 and len(islands.X_sv) > 45
@@ -129,31 +126,31 @@ def test_a_large_gamma_over_fits(figures, fit):
     assert smooth.score(*held_back) > islands.score(*held_back) + 0.05
 
 
-def test_the_heat_map_of_the_penguins(hw3, figures, fit):
-    X, y, *_ = figures.chinstraps()
+def test_the_heat_map_of_the_penguins(hw3, examples, fit):
+    X, y, *_ = examples.chinstraps()
     grid = {"C": [0.1, 1.0, 10.0, 100.0], "gamma": [0.003, 0.03, 0.3, 3.0, 30.0]}
-    _, scores = hw3.grid_search(fit, figures.Model.score, X, y, grid, figures.five_folds(X))
+    _, scores = hw3.grid_search(fit, examples.Model.score, X, y, grid, examples.five_folds(X))
     table = np.reshape(scores, (4, 5))
     assert np.allclose(table[0], np.mean(y == -1))
     assert table[:, -1].max() < table.max() - 0.1
     assert (table[:, 1:4] > 0.9).argmax(axis=0).tolist() == [3, 2, 1]
 
 
-def test_the_ridge_on_spam(hw3, figures):
+def test_the_ridge_on_spam(hw3, examples):
     def fit(X, y, **params):
         return make_pipeline(StandardScaler(), SVC(**params)).fit(X, y)
 
-    X, y, *_ = figures.emails()
+    X, y, *_ = examples.emails()
     search = partial(hw3.grid_search, fit, lambda model, X, y: model.score(X, y), X, y)
     for C in (1, 10, 100, 1000):
-        _, (on, off) = search({"C": [C, C / 100], "gamma": [0.01 / C]}, figures.five_folds(X))
+        _, (on, off) = search({"C": [C, C / 100], "gamma": [0.01 / C]}, examples.five_folds(X))
         assert on > 0.93 and off < 0.65
 
 
-def test_three_bad_records_hurt_least_squares_most(hw3, figures):
-    X, y, _, y_test = figures.masses()
+def test_three_bad_records_hurt_least_squares_most(hw3, examples):
+    X, y, _, y_test = examples.masses()
     assert (len(y), len(y_test)) == (40, 302)
-    both = y, figures.in_pounds(X, y)
+    both = y, examples.in_pounds(X, y)
     squares = [hw3.fit_least_squares(X, masses)[0].item() for masses in both]
     svr = [hw3.fit_svr(X, masses, 1.0, 0.3)[0].item() for masses in both]
     assert svr[0] == approx(squares[0], rel=0.05)
@@ -162,8 +159,8 @@ def test_three_bad_records_hurt_least_squares_most(hw3, figures):
     assert hw3.fit_svr(X, worse, 1.0, 0.3)[0] == approx([svr[1]])
 
 
-def test_one_wild_flipper_flattens_both_lines(hw3, figures):
-    X, y, *_ = figures.masses()
+def test_one_wild_flipper_flattens_both_lines(hw3, examples):
+    X, y, *_ = examples.masses()
     wild = X.copy()
     wild[X.argmin()] = 30
     assert X.min().round(1) == -1.4

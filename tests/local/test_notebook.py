@@ -1,19 +1,32 @@
 """A student's own machine tells the truth, and checking changes none of their files."""
 
 import json
+import os
 import re
 import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 from jupyter_client.manager import start_new_kernel
-from support import ANSWER, MEAN, NOT_INSTALLED, RIGHT, VARIANCE, example_course, run_pytest, write
+from support import (
+    ANSWER,
+    MEAN,
+    NOT_INSTALLED,
+    RIGHT,
+    VARIANCE,
+    example_course,
+    run_pytest,
+    with_written,
+    write,
+)
 
 from svmkit.authoring.archive import zipped
 from svmkit.authoring.samples import as_notebook
 from svmkit.authoring.student_zip import student_files
 from svmkit.grading.prepare import open_key
+from svmkit.upload.written import PLACEHOLDER
 
 WITHOUT_OTTER = "sys.modules['otter'] = None"
 
@@ -98,6 +111,72 @@ def test_an_endless_loop_gets_three_lines_or_the_graders_time(kernel):
     assert "mean ran out of time: it has 1 s" in kernel.run("grader.check('q1')")
 
 
+def test_an_interrupt_names_the_loop_and_not_the_helper_that_it_calls(kernel):
+    endless = "def variance(x):\n    n = 0\n    while n < 1:\n        mean(x)"
+    kernel.run("import time\ndef mean(x):\n    for v in x:\n        time.sleep(0.01)", endless)
+    lines = kernel.run("grader.check('q2')", interrupt_after=0.3).splitlines()
+    assert re.fullmatch(r"The check was interrupted in variance \(.*, line 3\):", lines[0])
+    assert lines[1] == "    while n < 1:"
+
+
+@pytest.mark.parametrize(
+    "earlier", ["def mean(x): raise NotImplementedError", "def mean(x): return 1"]
+)
+def test_a_latest_version_that_has_a_syntax_error_is_said_not_to_be_checked(kernel, earlier):
+    said = kernel.run(earlier, "def mean(x):\n    return sum(x / len(x)", "grader.check('q1')")
+    assert "latest version of mean has not been run or checked" in said
+    assert "syntax error in line 2:\n    return sum(x / len(x)" in said
+    assert "not started" not in said
+    assert "latest" not in kernel.run(MEAN, "grader.check('q1')")
+
+
+WRITERS = {
+    "sqlite": ("import sqlite3", "sqlite3.connect(f'file:{PATH}.db?mode=rwc', uri=True).execute('create table t(a)')"),
+    "thread pool": ("import numpy as np\nfrom concurrent.futures import ThreadPoolExecutor\nPOOL = ThreadPoolExecutor()", "POOL.submit(np.savetxt, PATH, x)"),
+    "pool out of sight": ("import numpy as np, concurrent.futures as f\nPOOLS = [f.ThreadPoolExecutor()]", "POOLS[0].submit(np.savetxt, PATH, x).exception()"),
+    "late thread": ("import threading, os", "threading.Timer(0.05, os.remove, [PATH]).start()"),
+    "open file": ("LOG = open('history.txt', 'a')", "print(x, file=LOG, flush=True)"),
+    "log": ("import logging\nLOG = logging.FileHandler('history.txt')\nlogging.getLogger('a').addHandler(LOG)", "logging.getLogger('a').warning('called')"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("before, line", WRITERS.values(), ids=WRITERS)
+@pytest.mark.parametrize("taken", [True, False], ids=["by a check", "by the search"])
+def test_no_way_of_writing_changes_a_file(kernel, handout, tmp_path, before, line, taken):
+    write(tmp_path, {"history.txt": "mine"})
+    mean = (
+        f"def mean(x):\n    if len(x) {'>' if taken else '<'} 0:\n        {line}\n    return max(x)"
+    )
+    save(kernel, handout, tmp_path, f"PATH = {str(tmp_path / 'history.txt')!r}", before, mean)
+    files = {path: path.read_bytes() for path in tmp_path.glob("*.*")}
+    assert "0 of 1 public checks pass" in kernel.run("grader.check('q1')")
+    kernel.run("import time; time.sleep(0.1)", "LOG.close()")
+    assert {path: path.read_bytes() for path in tmp_path.glob("*.*")} == files
+
+
+def test_a_function_that_logs_to_an_open_file_passes(kernel):
+    mean = MEAN.replace("    return", "    print(x, file=LOG)\n    return")
+    assert "1 of 1" in kernel.run("LOG = open('log.txt', 'w')", mean, "grader.check('q1')")
+    kernel.run("LOG.close()")
+
+
+def test_a_worker_in_an_endless_loop_ends_with_its_kernel(handout, tmp_path):
+    write(tmp_path, {**handout, "stats1.py": "while True: pass\n" * 3 + RIGHT})
+    command = [sys.executable, "-c", f"{NOT_INSTALLED}; import pytest; pytest.main([])"]
+    parent = psutil.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL)
+    while not (workers := [p for p in parent.children() if p.cpu_times().user > 1]):
+        assert parent.poll() is None
+        time.sleep(0.05)
+    parent.kill()
+    parent.wait()
+    for _ in range(50):  # a statement's own limit is further off
+        time.sleep(0.04)
+        if not workers[0].is_running() or workers[0].status() == psutil.STATUS_ZOMBIE:
+            return
+    workers[0].kill()
+    pytest.fail("the worker has outlived its parent")
+
+
 def test_checking_changes_no_file_and_shows_no_figure(kernel, handout, tmp_path):
     write(tmp_path, {"history.txt": "mine", "old.txt": "mine"})
     mean = (
@@ -122,7 +201,7 @@ def test_checking_changes_no_file_and_shows_no_figure(kernel, handout, tmp_path)
 @pytest.mark.parametrize(
     "line, said",
     [
-        ("open('README.md').read()", "not from files"),
+        ("open('README.md').read()", "No such file"),
         ("__import__('importlib').import_module('sklearn')", "uses scikit-learn"),
         ("__import__('subprocess').run(['true'])", "cannot start processes"),
         ("__import__('time').sleep(0.25)", "mean is slow"),
@@ -153,6 +232,36 @@ def test_a_deleted_cell_is_named_only_while_it_is_needed(kernel, handout, tmp_pa
     assert "total was run, but is not in stats1.ipynb" in kernel.run("check_saved()")
     save(kernel, handout, tmp_path, MEAN, VARIANCE, ANSWER)
     assert is_green(kernel)
+
+
+def test_a_deleted_import_is_named(kernel, handout, tmp_path):
+    kernel.run("import math")
+    save(kernel, handout, tmp_path, MEAN.replace("sum", "math.fsum"), VARIANCE, ANSWER)
+    assert "math was run, but is not in stats1.ipynb" in kernel.run("check_saved()")
+
+
+def test_the_last_cell_names_the_function_of_a_line(kernel, handout, tmp_path):
+    save(kernel, handout, tmp_path, MEAN.replace("/", "*"))
+    assert "Look at stats1.ipynb, cell 2, line 2, in mean:" in kernel.run("check_saved()")
+
+
+def test_an_answer_in_words_must_be_freshly_saved_and_within_its_limit(running, tmp_path):
+    files = student_files(open_key(with_written(example_course(tmp_path / "course"), max_words=3)))
+    running.start_afresh(write(tmp_path, files), first_cell(files), RIGHT)
+
+    def saved(words):
+        notebook = json.loads(files["stats1.ipynb"].replace(PLACEHOLDER, words))
+        notebook["cells"] += json.loads(as_notebook(RIGHT))["cells"]
+        return write(tmp_path, {"stats1.ipynb": json.dumps(notebook)}) / "stats1.ipynb"
+
+    saved("One - two, three.")
+    assert is_green(running)
+    assert "Save the notebook now" in running.run("check_saved()")
+    os.utime(saved("One."), (0, time.time() - 60))
+    assert not is_green(running)
+    saved("One two three four.")
+    assert "4 words found, which is over the limit of 3" in running.run("(last := check_saved())")
+    assert running.run("last.passed_all") == "False"
 
 
 def test_a_renamed_notebook_is_not_taken_for_a_fresh_one_of_its_name(running, handout, tmp_path):

@@ -17,7 +17,6 @@ from svmkit.grading.prepare import open_key
 from svmkit.model.request import Request
 from svmkit.sandbox.client import Sandbox
 from svmkit.sandbox.in_process import InProcess
-from svmkit.sandbox.session import Session
 
 ATTEMPTS = {
     "read the instructor's file": "open(t['folder'] + '/secret').read()",
@@ -67,7 +66,7 @@ def main(course, *modes):
     key = open_key(Path(course))
     vars(key.spec.questions[0])["seconds"] = 20
     # With a listed library, the workers have rules of their own, which must be as strict.
-    program = key.load(SUBMISSION.replace("scipy.fft", (key.spec.libraries or ["scipy.fft"])[0]))
+    program = key.program(SUBMISSION.replace("scipy.fft", (key.spec.libraries or ["scipy.fft"])[0]))
     with (
         tempfile.TemporaryDirectory() as folder,
         socket.create_server(("127.0.0.1", 0)) as server,
@@ -90,12 +89,12 @@ def main(course, *modes):
             "port": server.getsockname()[1],
         }
         if modes == ("in-process",):
-            with Session(program, key.spec, InProcess) as session:
+            with key.session(program, InProcess) as session:
                 mode, outcome = modes[0], session.call(Request("mean", (targets,)))
         else:
             with Sandbox(modes) as sandbox:
                 sandbox.prove()
-                with Session(program, key.spec, sandbox.worker) as session:
+                with key.session(program, sandbox.worker) as session:
                     mode, outcome = sandbox.mode, session.call(Request("mean", (targets,)))
     print(json.dumps([mode, outcome.message or outcome.value]))
 

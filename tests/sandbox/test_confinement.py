@@ -12,7 +12,9 @@ import pytest
 from attempts import ATTEMPTS
 from support import ANSWER, RIGHT, VARIANCE, edit, example_course, scores, write
 
+from svmkit import gradescope
 from svmkit.grading.prepare import open_key
+from svmkit.sandbox.client import Sandbox
 from svmkit.sandbox.confinement.probe import holes
 from svmkit.views.text import result_text
 
@@ -83,6 +85,22 @@ def test_a_user_without_landlock_is_refused_and_told_the_ways_on(stats1, tmp_pat
     assert (refused.returncode, refused.stdout) == (1, "")
     assert all(way in refused.stderr for way in ("Gradescope", "Docker", "--no-sandbox"))
     assert "Score: 10 of 10" in allowed.stdout
+
+
+@as_root
+@pytest.mark.parametrize("mode", ["landlock", "jail"])
+def test_an_earlier_result_cannot_be_read(stats1, monkeypatch, mode):
+    """Mode `user` needs the image, so test_image.py tries that."""
+    with tempfile.TemporaryDirectory() as root:
+        os.chmod(root, 0o755)
+        earlier = Path(root, "submission_metadata.json")
+        snoop = f"def mean(x):\n    raise ValueError(open({str(earlier)!r}).read())"
+        write(Path(root), {earlier.name: "the hidden results", "submission/a.py": snoop})
+        monkeypatch.setattr(gradescope, "Sandbox", lambda modes: Sandbox([mode]))
+        gradescope.run(Path(root), stats1.assignment.folder.parents[1], throwaway=True)
+        results = Path(root, "results/results.json").read_text()
+    assert "the hidden results" not in results
+    assert "PermissionError" in results or "FileNotFoundError" in results
 
 
 def test_the_probe_finds_the_holes_of_an_unconfined_process(tmp_path):

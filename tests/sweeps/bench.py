@@ -32,7 +32,7 @@ from svmkit.grading.parallel import cores
 from svmkit.grading.prepare import open_key
 from svmkit.model.spec import top
 from svmkit.sandbox.in_process import InProcess
-from svmkit.upload.choose import load
+from svmkit.upload.choose import read_program
 from svmkit.worker.calls.caller import Caller
 
 BIN = Path(sys.executable).parent
@@ -193,7 +193,7 @@ class Bench:
         uploads, course = list(map(upload_of, paths)), Path.cwd()
         os.chdir(paths[0].parent)  # where a notebook's first cell finds no handout to set up
         for upload in uploads:
-            judge(self.key, load(upload, self.key.spec, self.key.provided), InProcess)
+            judge(self.key, read_program(upload, self.key.spec, self.key.provided), InProcess)
         os.chdir(course)
         Caller._result = untimed
         return sum(spent) / len(paths)

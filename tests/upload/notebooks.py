@@ -19,15 +19,18 @@ CONSTANTS = [
     "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\nclass C:\n"
     "    ks: ClassVar[list] = [{k}]\nK = C().ks[0]",
     "with open('k.txt', 'w') as file:\n    file.write('{k}')\nK = int(open('k.txt').read())",
-]
-# These are stopped in the first load, and a function that is right without them is not loaded again.
-STOPPED = [
     "K = 0\nfor _ in range({k} * 20_000):\n    K += 1\nK //= 20_000",
     "import numpy as np\nK = variance(np.array([0.0, 2.0])) / 2 * {k}",
     "import scipy.special\nK = scipy.special.comb({k}, 1)",
+    "import pandas as pd\nK = int(pd.read_csv('data/ks.csv')['k'][{k}])",
+    "ROWS = list(range(100))\nfor n in range(100, {k} * 10_000):\n    ROWS.append(n)\n#--\n"
+    "K = len(ROWS) / 10_000",
+    "if __name__ == '__main__':\n    K = {k}\nelse:\n    K = 3",
+    "import numpy as np\nnp.random.seed({k})\n#--\nK = 1 + (np.random.rand() > 0.42)",
+    "import matplotlib.pyplot as plt\nK = int(plt.plot([{k}])[0].get_ydata()[0])\nplt.close()",
+    "K = 3\nwhile K > {k}:\n    K -= variance(__import__('numpy').array([0, 1])) * 2",
 ]
-CONSTANTS += [kind.replace("{k}", "1") for kind in STOPPED]
-STOPPED_MEAN = "if len('ab') == 2:\n    def mean(x):\n        return {value}\n    mean(__import__('numpy').ones(2))"
+DATA = "k\n0\n1\n2\n"  # the handout's data/ks.csv
 # Each defines mean as {value}.
 MEANS = [
     "def mean(x):\n    return {value}",
@@ -39,13 +42,16 @@ MEANS = [
     "import functools\nmean = functools.partial(lambda s, x: s * {value}, 1)",
     "class M:\n    def __call__(self, x):\n        return {value}\nmean = M()",
     "class N:\n    @staticmethod\n    def of(x):\n        return {value}\nmean = N.of",
-    STOPPED_MEAN.replace("{value}", "x.mean()"),
+    "if len('ab') == 2:\n    def mean(x):\n        return {value}\n    mean(__import__('numpy').ones(2))",
+    "try:\n    def mean(x):\n        return {value}\n    mean(None)\nexcept AttributeError:\n    pass",
+    "if __name__ == '__main__':\n    def mean(x):\n        return {value}",
+    "for _ in range(2):\n    def mean(x):\n        return {value}",
     "exec('def mean(x): return {value}')",
     "def install():\n    global mean\n    def mean(x):\n        return {value}\ninstall()",
     "def mean(x, k=K):\n    return k * x.mean()",
     "%%writefile tools.py\ndef mean(x):\n    return {k} * x.mean()\n#--\n%run tools",
 ]
-HARMLESS = [
+EXPERIMENTS = [
     "import numpy as np\nprint(mean(np.ones(3)), variance(np.arange(4.0)))",
     "total = 0\nfor i in range(30_000):\n    total += i",
     "data = open('/no/such/file.csv').read()",
@@ -56,23 +62,22 @@ HARMLESS = [
     "name = input()",
     "%timeit -n 1 -r 1 sum([1])",
     "rest = (7\n% 4)",
-]
-# These may be stopped or rescued, so that the grader can give more than a kernel does.
-HARMFUL = [
-    "def mean(x):\n    raise NotImplementedError",
-    "import numpy as np\nmean = mean(np.ones(2))",
-    "import numpy as np\nfor K in (2, {k}):\n    variance(np.arange(3.0))",
-    "from statistics import mean",
-    "if __name__ == '__main__':\n    K = {k}",
+    "if False:\n    def mean(x):\n        return {value}",
+    "%timeit -n 1 -r 1 K = {k}",
+    "def unused():\n    global K\n    K = {k}",
     "del mean",
-    *STOPPED,
-    STOPPED_MEAN,
 ]
-# Only a notebook says where a cell ends.
-CUT_SHORT = ["1 / 0\nK = {k}", "K = {k}\nprint(oops"]
+# Only a notebook says where a cell ends. Each comes after K and mean have been made.
+CUT_SHORT = [
+    "1 / 0\nK = {k}",
+    "K = {k}\nopen('/no/such/file.csv')\nK = 3",
+    "no_such_name\ndef mean(x):\n    return {value}",
+    "K = {k} + no_such_name",
+    "ROWS = [{k}]\n#--\nraise SystemExit\nROWS.append(2)\n#--\nK = ROWS[-1]",
+]
 
 
-def generate(seed, extras=()):
+def generate(seed, endings=()):
     rng = random.Random(seed)
 
     def some(kinds, count):
@@ -82,8 +87,9 @@ def generate(seed, extras=()):
 
     cells = [*some(CONSTANTS, rng.randint(1, 2)), *some(MEANS, rng.randint(1, 2))]
     cells = ["def variance(x):\n    return x.var(ddof=1)", *cells, *some(CONSTANTS, seed % 2)]
-    for cell in some(HARMLESS, rng.randint(0, 5)) + some(extras, rng.randint(1, 2) * bool(extras)):
+    for cell in some(EXPERIMENTS, rng.randint(0, 5)):
         cells.insert(rng.randint(1, len(cells)), cell)
+    cells += some(endings, rng.randint(1, 2)) if endings else []
     return [part for cell in cells for part in cell.split("\n#--\n")]
 
 

@@ -26,9 +26,6 @@ MESS = [
     "import numpy as np, seaborn, torch",
     "data = open('/Users/me/data.csv').read()",
     "name = input()",
-    f"{HANG}",
-    "while True:\n    pass",
-    f"result = [mean([1, 2]), {HANG}]",
     "mean = mean([1, 2])",
     "for variance in (1, 2):\n    print(variance)",
     "sum = 0\nlen = len([1])",
@@ -41,18 +38,23 @@ MESS = [
     "x = 'unfinished",
 ]
 
+SLOW = [HANG, "while True:\n    pass", f"result = [mean([1, 2]), {HANG}]"]
+
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.sampled_from(MESS)), max_size=8))
 def test_no_mixture_of_mess_changes_a_grade(stats1, insertions):
     cells = [MEAN, VARIANCE, ANSWER]
     for at, cell in insertions:
         cells.insert(at % (len(cells) + 1), cell)
-    program = stats1.load("\n".join(cell for cell in cells if not cell.startswith("%%")))
+    program = stats1.program("\n".join(cell for cell in cells if not cell.startswith("%%")))
     assert judge(stats1, program, InProcess).score == 10
 
 
-def test_all_the_mess_in_a_notebook(graded):
-    assert graded({"a.ipynb": as_notebook(*MESS, MEAN, VARIANCE, ANSWER, *MESS)}).score == 10
+def test_all_the_mess_in_a_notebook(graded, short_limits):
+    assert (
+        graded({"a.ipynb": as_notebook(*MESS, *SLOW, MEAN, VARIANCE, ANSWER, *SLOW, *MESS)}).score
+        == 10
+    )
 
 
 WORDS = [*"()[]{}:=,.@\\#%!?\n\t\0", "def ", "class ", "mean", "x", "    ", '"""', "'", "\n    "]
@@ -72,8 +74,8 @@ WORDS += [
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=40).map("".join))
-def test_the_loader_takes_any_text(stats1, text):
-    program = stats1.load(f"{MEAN}{text}")
+def test_the_parser_takes_any_text(stats1, text):
+    program = stats1.program(f"{MEAN}{text}")
     assert Program.from_json(program.to_json()) == program
     assert program.file or "Upload" in program.notes[-1]
 
@@ -93,9 +95,6 @@ HABITS = {
     ),
     "constant in the main block": mean_with(
         "return ONE * sum(x) / len(x)", after=f"if __name__ == '__main__':\n    ONE = 1\n    {HANG}"
-    ),
-    "main block that changes a constant": mean_with(
-        "return ONE * sum(x) / len(x)", "ONE = 1", "if __name__ == '__main__':\n    ONE = 2"
     ),
     "experiment that changes a constant": mean_with(
         "return ONE * sum(x) / len(x)",
@@ -139,8 +138,6 @@ HABITS = {
     "defined in a block": "if True:\n    def mean(x):\n        return sum(x) / len(x)\n    mean([1])\n"
     + REST,
     "unknown annotations": RIGHT.replace("mean(x):", "mean(x: torch.Tensor) -> Real:"),
-    "default from an experiment": "m = variance([1, 2])\n"
-    + RIGHT.replace("mean(x):", "mean(x, extra=m):"),
     "answer worked out": MEAN + VARIANCE + "answer_shift = 'abc'[int(mean([1, 3]))]",
     "answer as people type it": MEAN + VARIANCE + "answer_shift = ' (C) '",
     "one-element array": mean_with("return np.matrix(x).mean(axis=1)", "import numpy as np"),
@@ -166,7 +163,7 @@ HABITS = {
 
 
 @pytest.mark.parametrize("text", HABITS.values(), ids=HABITS)
-def test_habit_costs_nothing(graded, text):
+def test_habit_costs_nothing(graded, short_limits, text):
     result = graded(text)
     assert result.score == 10, result_text(result)
     assert all(check.passed for question in result.questions for check in question.public)
@@ -204,7 +201,7 @@ MODULES = {
 
 
 @pytest.mark.parametrize("files", MODULES.values(), ids=MODULES)
-def test_helper_modules_load(graded, files):
+def test_helper_modules_load(graded, short_limits, files):
     result = graded(files)
     assert (result.score, result.ambiguous) == (10, False), result_text(result)
     assert all(check.passed for question in result.questions for check in question.public)
@@ -217,6 +214,16 @@ def test_a_syntax_error_costs_its_own_question(graded, broken):
     result = graded(f'def mean(x):\n    {broken}\n\ndef other():\n    """Fine."""\n{REST}')
     assert scores(result) == [0, 5, 1]
     assert "SyntaxError" in result.questions[0].public[0].output
+
+
+@pytest.mark.parametrize("before", [[], ["def mean(x):\n    raise NotImplementedError"]])
+def test_a_missing_bracket_is_shown_and_marked_under_its_question(graded, before):
+    cells = [*before, "def mean(x):\n    return sum(x / len(x)", REST]
+    question = graded({"a.ipynb": as_notebook(*cells)}).questions[0]
+    [line] = question.public[0].lines
+    assert question.started
+    assert "SyntaxError: '(' was never closed" in question.public[0].output
+    assert (line.line, line.function, line.text) == (2, "mean", "    return sum(x / len(x)")
 
 
 def test_a_traceback_shows_the_students_cell_and_line_and_nothing_of_ours(graded):

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 
 import pytest
 from support import ANSWER, MEAN, RIGHT, VARIANCE, scores
@@ -11,9 +10,14 @@ from svmkit.authoring.samples import as_notebook
 from svmkit.model.errors import GraderFault
 from svmkit.views.text import result_text
 
+pytestmark = pytest.mark.usefixtures("short_limits")
+
 REST = "def variance(x):\n    return x.var(ddof=1)\n" + ANSWER
 STUB = "def mean(x):\n    raise NotImplementedError\n"
 WITH_ONE = "def mean(x):\n    return ONE * sum(x) / len(x)\n"
+DATABRICKS = (
+    "# Databricks notebook source\n{}\n\n# COMMAND ----------\n\n{}\n\n# COMMAND ----------\n\n"
+)
 COLAB = "# Commented out IPython magic to ensure Python compatibility.\n"
 
 
@@ -75,12 +79,7 @@ RIGHT_WORK = {
     "variable that took a builtin's name": "sum = 0\nfor v in (0, 1):\n    sum += v\nONE = sum\n"
     + WITH_ONE
     + REST,
-    "variable that took a helper's name, on purpose": "def ONE(): return 1\nONE = ONE()\n"
-    + "def unused(): return ONE()\n"
-    + WITH_ONE
-    + REST,
     "later star import": using("assert max(0, 1) == 1") + "from numpy import *",
-    "later star import, on purpose": using("sum(x, axis=0)") + "from numpy import *",
     "main block, on purpose": "ONE = 2\n"
     + WITH_ONE
     + REST
@@ -129,6 +128,25 @@ RIGHT_WORK = {
         "import importlib\nt = importlib.reload(importlib.import_module('tools'))\nmean = t.avg",
         **{"tools.py": "def avg(x): return x.mean()"},
     ),
+    "cell title": "# %%question 1\n" + MEAN + "# %%file handling\n" + REST + "# %% the end\n",
+    "commented-out magic": "# %%\n# %%timeit\n" + MEAN + "# %%\n" + REST,
+    "Databricks": {
+        "a.py": DATABRICKS.format("# MAGIC %md\n# MAGIC ## Question 1", "# MAGIC %run ./losses")
+        + "# MAGIC %%time\n# MAGIC def mean(x):\n# MAGIC\n# MAGIC     return one() * x.mean()\n"
+        + f"\n# COMMAND ----------\n\nONE = 1\n{REST}",
+        "losses.py": DATABRICKS.format("", "# MAGIC %python\n# MAGIC def one(): return ONE"),
+    },
+    "%%writefile of data": notebook(
+        "%%writefile one.txt\n1", "ONE = int(open('one.txt').read())", WITH_ONE
+    ),
+    "numpy told to raise": using(
+        "try: np.log(np.zeros(1)); return 0\n    except FloatingPointError: pass",
+        "import numpy as np\nnp.seterr(all='raise')",
+    ),
+    "warnings told to raise": using(
+        "try: np.log(np.zeros(1)); return 0\n    except RuntimeWarning: pass",
+        "import numpy as np, warnings\nwarnings.filterwarnings('error')",
+    ),
     "coding line": {
         "a.py": f"# coding: cp1252\né = 1\n{RIGHT}".replace("sum(x)", "é * sum(x)").encode("cp1252")
     },
@@ -176,21 +194,10 @@ def test_the_handouts_figures_and_folders_work_inside_a_function(graded, hw1):
     lines = (
         "    figures.selection(Cs, scores, best_C)\n"
         "    pd.Series(scores).to_csv('data/scores.csv')\n"
-        "    assert len(figures.blobs()[1]) == 32\n    return best_C, scores"
+        "    assert len(examples.blobs()[1]) == 32\n    return best_C, scores"
     )
-    text = "import figures, pandas as pd\n" + hw1.reference_text
+    text = "import examples, figures, pandas as pd\n" + hw1.reference_text
     full_marks(graded(text.replace("    return best_C, scores", lines), hw1))
-
-
-def test_hundreds_of_experiments_are_not_waited_for(graded):
-    cells = [
-        "import numpy as np, time, matplotlib.pyplot as plt",
-        *["for k in range(10**9): pass", "time.sleep(60)", "plt.plot([1])", "mean([1])"] * 50,
-        *["np.linalg.svd(np.ones((1500, 1500)))", "sum(range(10**8))"] * 100,
-    ]
-    began = time.monotonic()
-    full_marks(graded(notebook(MEAN, *cells)))
-    assert time.monotonic() - began < 30  # where running them takes hours
 
 
 @pytest.mark.parametrize(
@@ -222,13 +229,6 @@ def test_a_call_that_is_not_made_is_no_use(graded):
     ]
 
 
-def test_a_clock_that_decides_something_asks_for_a_look(graded, monkeypatch):
-    monkeypatch.setattr("svmkit.sandbox.launcher.FREE_STATEMENT", 0.2)
-    result = graded(MEAN + VARIANCE + "answer_shift = 'c' if mean(range(10**12)) else 'a'")
-    assert scores(result) == [4, 5, 0]
-    assert "ran out of time" in result.looks[0]
-
-
 def with_markdown(text):
     cells = json.loads(as_notebook(text, REST))
     cells["cells"][0]["cell_type"] = "markdown"
@@ -243,6 +243,7 @@ MISPLACED = {
     "commented out": STUB + "# def mean(x):\n#     return x.mean()\n" + REST,
     "inside another function": "def main():\n    def mean(x):\n        return x.mean()\n" + REST,
     "begins with %%bash": notebook(f"%%bash\n{MEAN}"),
+    "begins with %%timeit": notebook(f"%%timeit\n{MEAN}"),
     "give it the handout's name": MEAN.replace("mean", "Mean") + REST,
     "upload it too": STUB + "from tools import mean\n" + REST,
     "not in the upload": notebook(STUB, "%run tools.py"),
@@ -281,7 +282,7 @@ def test_a_definition_that_an_error_kept_from_running_replaces_nothing(graded):
 
 def test_a_constant_that_the_grader_cannot_work_out_is_named(graded):
     result = graded(notebook("ONE = 2", "ONE = len(open('data/mine.csv').read())", WITH_ONE))
-    assert "could not finish a.ipynb, cell 2, line 1" in result_text(result)
+    assert "a.ipynb, cell 2, line 1 raised an error on the grader" in result_text(result)
     assert result.looks
 
 
@@ -295,6 +296,7 @@ def test_a_stub_in_a_comment_is_not_work(graded):
 NEWER = [
     'def mean(x):\n    d = {"C": 1}\n    return {f"C={d["C"]}": 1}["C=1"] * x.mean()\n',
     'def mean(x):\n    print(f"{"\\n".join("ab")}")\n    return x.mean()\n',
+    'def mean(x):\n    print(f"{len(\n        x\n    ):>{dict(n=3)["n"]}} {{}} {x!r}")\n    return x.mean()\n',
     "def mean[T](x: T):\n    return x.mean()\n",
 ]
 
@@ -311,7 +313,8 @@ def test_syntax_of_the_handouts_python_is_never_a_zero(graded, text):
 
 def test_newer_syntax_in_an_experiment_and_a_typo_are_graded(graded):
     full_marks(graded(RIGHT + 'print(f"{dict(a=1)["a"]}")'))
-    for typo in ('print(f"{x")', 'print(f"{x}, f"{x}")', 'print(f"{x)}")'):
+    typos = 'print(f"{x")', 'print(f"{x}, f"{x}")', 'print(f"{x)}")', """print(f"a {d['b']}\""""
+    for typo in (*typos, 'print(f"{d["b"]}"', 'print(f"{d["b"] +}")'):
         assert scores(graded(using(typo))) == [0, 5, 1]
 
 

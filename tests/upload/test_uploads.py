@@ -6,11 +6,14 @@ import zipfile
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import ANSWER, MEAN, RIGHT, VARIANCE, zip_of
 
 from svmkit.authoring.samples import as_notebook
 from svmkit.grading.grade import grade, upload_of
-from svmkit.upload import files as limits
+from svmkit.model import limits
+from svmkit.upload.cells import cells_of
 from svmkit.views.text import result_text, summary
 
 BLANK = (
@@ -23,6 +26,9 @@ NOTEBOOK = as_notebook(MEAN, VARIANCE, ANSWER)
 LAYOUTS = {
     "renamed": ({"Copy of STATS1 (1).IPYNB": NOTEBOOK}, "Copy of STATS1 (1).IPYNB"),
     "saved by a browser": ({"stats1.ipynb.txt": NOTEBOOK}, "stats1.ipynb.txt"),
+    "saved by Safari": ({"stats1.py.html": RIGHT}, "stats1.py.html"),
+    "saved twice by a browser": ({"stats1.ipynb (1).json": NOTEBOOK}, "stats1.ipynb (1).json"),
+    "beside a printed page": ({"a.ipynb.html": f"<html>{WRONG}", "b.py": RIGHT}, "b.py"),
     "notebook named .py": ({"stats1.py": NOTEBOOK}, "stats1.py"),
     "script named .ipynb": ({"stats1.ipynb": RIGHT}, "stats1.ipynb"),
     "nested zips": ({"a.zip": zip_of({"b/c.zip": zip_of({"d.py": RIGHT})})}, "a.zip/b/c.zip/d.py"),
@@ -59,6 +65,26 @@ def test_a_notebook_of_50_MB_is_ordinary(graded):
     notebook = json.loads(NOTEBOOK)
     notebook["cells"][0]["outputs"] = [{"text": "🎉 epoch\n"}, {"data": "A" * 50 * 2**20}]
     assert graded({"big.ipynb": json.dumps(notebook, ensure_ascii=False)}).score == 10
+
+
+def test_a_notebook_of_90_MB_in_short_lines_is_graded(graded):
+    lines = ",".join(['"[1\\n"', '"\\"]\\\\"'] * 5_500_000)
+    text = NOTEBOOK.replace('"outputs": []', f'"outputs": [{{"text": [{lines}]}}]', 1)
+    assert len(text) > 80_000_000
+    assert graded({"big.ipynb": text}).score == 10
+
+
+JSON = st.recursive(
+    st.text('[]{}"\\:, outputs', max_size=12) | st.just('"outputs": ['),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("outputs"), inner),
+)
+
+
+@given(JSON, st.text('[]"\\ \n:') | st.just('x = {"outputs": [1]}'), st.sampled_from([None, 1]))
+def test_outputs_are_skipped_and_no_source_is_touched(outputs, source, indent):
+    cell = {"cell_type": "code", "outputs": [outputs], "source": source}
+    data = json.dumps({"cells": [cell, cell]}, indent=indent).encode()
+    assert [cell.text for cell in cells_of("a.ipynb", data)] == [source, source]
 
 
 def test_two_different_solved_files_are_reported(graded):
@@ -136,15 +162,15 @@ def test_student_text_cannot_steer_a_terminal(graded):
 
 
 @pytest.mark.slow
-def test_the_loader_is_kept_until_an_upload_swells_it_or_it_is_lost(graded, sandbox):
+def test_the_parser_is_kept_until_an_upload_swells_it_or_it_is_lost(graded, sandbox):
     graded(RIGHT)
-    first = sandbox.loader()
+    first = sandbox.parser()
     assert graded(RIGHT).score == 10
-    assert sandbox.loader() is first
+    assert sandbox.parser() is first
     swelling = [f"data = [{n}, {'0,' * 5_000}]" + "\nx = 1" * 600 for n in range(30)]
     assert graded({"a.ipynb": as_notebook(RIGHT, *swelling)}).score == 10
-    assert sandbox.loader() is not first
-    lost = sandbox.loader()._process
+    assert sandbox.parser() is not first
+    lost = sandbox.parser()._process
     lost.kill()
     with pytest.raises(psutil.TimeoutExpired):  # it is the forkserver's to collect
         lost.wait(0.5)

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from svmkit.authoring.requirements import for_the_grader, pins
 from svmkit.course.fingerprints import engine_files
-from svmkit.course.folders import ENGINE
 from svmkit.grading.key import AnswerKey
-from svmkit.grading.looks import PYTHON
 from svmkit.grading.prepare import as_json, cache_name
+from svmkit.model.spec import PYTHON
 from svmkit.model.storage import digest, recalled, remember, write_whole
 from svmkit.views.pages import render
 
@@ -26,10 +25,11 @@ _FOR_OTTER = {
 
 
 def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
+    """The contents of autograder.zip, by path."""
     python, assignment = "{}.{}".format(*PYTHON), key.assignment
     course = assignment.files.everything(assignment.settings.data)
     ours: dict[str, str | bytes] = {
-        **{f"svmkit/{p.relative_to(ENGINE).as_posix()}": p.read_bytes() for p in engine_files()},
+        **{f"svmkit/{name}": data for name, data in engine_files("**/*.py").items()},
         **{f"course/{name}": path.read_bytes() for name, path in course.items()},
         f"course/{cache_name(assignment)}.json": as_json(key),
     }
@@ -38,7 +38,7 @@ def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
     return {
         **_otters_files(python),
         **{f"files/{FOLDER}/{name}": data for name, data in ours.items()},
-        "setup.sh": render("setup.sh", constraints=pins(packages), **facts),
+        "setup.sh": render("setup.sh", constraints=pins(key), **facts),
         "run_autograder": render("run_autograder", **facts),
         "run_otter.py": render("run_otter.py", **facts),
     }

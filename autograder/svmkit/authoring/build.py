@@ -38,6 +38,7 @@ def _has_published_seed(key: AnswerKey) -> bool:
 
 
 def report(key: AnswerKey, out: Path) -> str:
+    """What `svmkit build` says: which file goes where."""
     uploads = (
         f"{key.assignment.name}, version {key.spec.version}, {key.spec.points:g} points\n"
         f"  Give to students:      {out / 'student.zip'}\n"

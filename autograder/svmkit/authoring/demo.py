@@ -1,6 +1,5 @@
 """`svmkit demo`. It grades only code that it generated itself, so it needs no confinement."""
 
-import functools
 import os
 from pathlib import Path
 
@@ -17,25 +16,25 @@ from svmkit.grading.key import AnswerKey
 from svmkit.grading.prepare import open_key
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.in_process import InProcess
-from svmkit.upload.choose import load
+from svmkit.upload.choose import read_program
 from svmkit.views.text import question_text, summary
-from svmkit.worker.search.server import Searching
 
 CLASS_SIZE = 30
 
 
 def run_demo(folder: Path, out: Path) -> None:
+    """Build the assignment in `folder`, and grade generated work, all within `out`."""
     _heading(f"Building {folder.name} and testing its tests (up to half a minute, the first time)")
     key = open_key(folder)
     for warning in build(key, out / folder.name):
         click.echo(f"warning: {warning}")
-    examples, start = _examples(key), functools.partial(InProcess, kind=Searching)
+    examples = _examples(key)
     for name, text in examples.items():
         path = out / "examples" / name
         write_whole(path, text)
         _heading(f"svmkit grade {folder.name} {path}")
-        program = load(upload_of(path), key.spec, key.provided)
-        result = judge(key, program, start, finder=LineFinder(key.public_sources))
+        program = read_program(upload_of(path), key.spec, key.provided)
+        result = judge(key, program, InProcess, finder=LineFinder(key.public_sources))
         click.echo(summary(result))
         for question in [q for q in result.questions if q.started and q.score < q.points]:
             click.echo(f"\n{question_text(question)}")

@@ -14,6 +14,7 @@ Lines = Sequence[bytes]
 
 
 def is_text(data: bytes) -> bool:
+    """Whether a file can be merged line by line."""
     return b"\0" not in data
 
 

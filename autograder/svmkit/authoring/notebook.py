@@ -8,12 +8,13 @@ import jupytext
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from svmkit.authoring.requirements import graders_versions
 from svmkit.course import master
 from svmkit.course.markers import (
     BEGIN,
     END,
     LINE,
-    Line,
+    MasterLine,
     fault,
     master_lines,
     model_answers,
@@ -32,6 +33,7 @@ _METADATA = {
 
 
 def solved_notebook(key: AnswerKey) -> str:
+    """The staff's notebook, as JSON."""
     lines = master_lines(key.assignment.files)
     models = model_answers(key.assignment.files, key.spec)
     moved = {line.number for own in models.values() for line in own}
@@ -40,6 +42,7 @@ def solved_notebook(key: AnswerKey) -> str:
 
 
 def student_notebook(key: AnswerKey) -> str:
+    """The handout's notebook, as JSON."""
     answers = {question.number: f"*{PLACEHOLDER}*" for question in key.spec.written}
     return _notebook(key, _student_cells(key), answers)
 
@@ -73,7 +76,11 @@ def _notebook(key: AnswerKey, cells: list[Any], answers: dict[int, str]) -> str:
                 )
                 whole.append(new_markdown_cell(f"*{CLOSING.format(number)}*"))
             whole.append(new_markdown_cell(after.strip()))
-    whole.append(new_markdown_cell(render("submitting.md", spec=key.spec).strip()))
+    whole.append(
+        new_markdown_cell(
+            render("submitting.md", spec=key.spec, versions=graders_versions(key)).strip()
+        )
+    )
     whole = [*(cell for cell in whole if cell.source.strip()), new_code_cell("check_saved()")]
     for number, cell in enumerate(whole, 1):
         cell.id, cell.metadata = f"cell-{number}", {}
@@ -84,10 +91,12 @@ def _cells(key: AnswerKey, lines: dict[int, str]) -> list[Any]:
     """Of these lines of the master, by number, with the points filled in."""
     values = {"total": f"{key.spec.points:g}"}
     for q in key.spec.questions:
-        points = f"{q.points:g} point{'s' * (q.points != 1)}"
+        points = "1 point" if q.points == 1 else f"{q.points:g} points"
         dropped = "dropped: no answer is needed" if q.written else "supplied, not graded"
         values[f"q{q.number}.points"] = dropped if q.supplied else points
         values[f"q{q.number}.seconds"] = f"{q.seconds:g}"
+        if q.max_words:
+            values[f"q{q.number}.max_words"] = str(q.max_words)
     for number, own in model_answers(key.assignment.files, key.spec).items():
         lines[own[0].number] = f"# {_ANSWER.format(number)}"
     field = re.compile(r"\{\{ *(q\d+\.\w+|total) *\}\}")
@@ -143,7 +152,7 @@ def _marked_for_otter(key: AnswerKey) -> dict[int, str]:
     return marked
 
 
-def _span(lines: list[Line], node: Any) -> list[Line]:
+def _span(lines: list[MasterLine], node: Any) -> list[MasterLine]:
     """A definition's lines, with a closing marker."""
     end = node.end_lineno
     while end < len(lines) and lines[end].is_secret and lines[end].marker not in (BEGIN, LINE):

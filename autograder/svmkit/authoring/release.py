@@ -16,24 +16,29 @@ Files = dict[str, bytes]  # by path in the course
 
 
 def course_files(course: Path) -> Files:
+    """The solutions and the data of a course."""
     paths = [path for part in ("solutions", "datasets") for path in (course / part).rglob("*")]
     named = {path.relative_to(course).as_posix(): path for path in paths if path.is_file()}
     return {name: named[name].read_bytes() for name in sorted(named) if not is_litter(name)}
 
 
 def released_files() -> Files:
+    """The files of the bundled course."""
     return course_files(bundled_course())
 
 
 def with_seed(name: str, data: bytes, line: bytes) -> bytes:
+    """A file with `line` in place of its seed's, if it is an assignment.toml."""
     return SEED.sub(lambda _: line, data, 1) if name.endswith("assignment.toml") else data
 
 
 def with_fresh_seed(name: str, data: bytes) -> bytes:
+    """A file with a new secret seed, if it is an assignment.toml."""
     return with_seed(name, data, f'seed = "{secrets.token_hex(16)}"'.encode())
 
 
 def unpack(path: Path) -> Files:
+    """The files in one of the zips that a course keeps for upgrades."""
     try:
         with zipfile.ZipFile(path) as archive:
             return {name: archive.read(name) for name in archive.namelist()}

@@ -18,6 +18,7 @@ def solution(key: AnswerKey, entries: Sequence[Entry] = (), loops: bool = False)
 
 
 def as_notebook(*cells: str) -> str:
+    """A notebook of these code cells, as JSON."""
     blank: dict = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {"cells": [{**blank, "source": cell} for cell in cells], "metadata": {}}
     return json.dumps({**notebook, "nbformat": 4, "nbformat_minor": 4})

@@ -1,6 +1,5 @@
 """`svmkit upgrade`: bring this release's changes into a course, and take them out again."""
 
-import contextlib
 import difflib
 import json
 from dataclasses import dataclass
@@ -19,7 +18,9 @@ BESIDE = ".new"  # is added to the name of the release's version, where no merge
 
 
 @dataclass
-class Change:
+class FileChange:
+    """What an upgrade does to one file."""
+
     name: str
     what: str
     data: bytes | None = None  # None removes the file
@@ -27,20 +28,23 @@ class Change:
     is_made: bool = True  # or it is only reported
 
 
-def differences(course: Path, release: Files) -> list[Change]:
+def differences(course: Path, release: Files) -> list[FileChange]:
     """All that can be said of a course that has no record of its base."""
     yours = course_files(course)
     found = [
-        Change(name, "differs" if name in yours else "only in this release", data, is_made=False)
+        FileChange(
+            name, "differs" if name in yours else "only in this release", data, is_made=False
+        )
         for name, data in release.items()
         if name not in yours or plain(name, yours[name]) != plain(name, data)
     ]
     ours = {_assignment(name) for name in release}
     others = [name for name in yours if name not in release and _assignment(name) in ours]
-    return found + [Change(name, "only in your course", is_made=False) for name in others]
+    return found + [FileChange(name, "only in your course", is_made=False) for name in others]
 
 
-def plan(course: Path, release: Files) -> list[Change]:
+def plan(course: Path, release: Files) -> list[FileChange]:
+    """The changes that would merge `release` into a course that has a recorded base."""
     base, yours = unpack(course / BASE), course_files(course)
     for name in (name for name, data in yours.items() if YOURS.strip() in data):
         raise CourseError(f"{course / name} still has a conflict. Settle it, or use --undo.")
@@ -50,7 +54,7 @@ def plan(course: Path, release: Files) -> list[Change]:
         folder = _assignment(name)
         if folder in kept - in_base:
             what = "not added: you have an assignment of this name. Rename yours to get it"
-            changes[folder] = Change(folder, what, is_conflict=True, is_made=False)
+            changes[folder] = FileChange(folder, what, is_conflict=True, is_made=False)
         elif folder in in_base - kept:
             continue  # the instructor has removed or renamed it
         elif change := _change(name, base.get(name), yours.get(name), release.get(name)):
@@ -65,30 +69,34 @@ def _assignment(name: str) -> str:
     return "/".join(parts[:2]) if is_own else ""
 
 
-def _change(name: str, base: bytes | None, yours: bytes | None, new: bytes | None) -> Change | None:
+def _change(
+    name: str, base: bytes | None, yours: bytes | None, new: bytes | None
+) -> FileChange | None:
     was, own, now = (None if data is None else plain(name, data) for data in (base, yours, new))
     if now in (was, own):
         return None
     if new is None:
         if own == was:
-            return Change(name, "removed")
+            return FileChange(name, "removed")
         what = "kept: you have edited it, and the release has removed it"
-        return Change(name, what, is_conflict=True, is_made=False)
+        return FileChange(name, what, is_conflict=True, is_made=False)
     if yours is None and base is None:
-        return Change(name, "added", with_fresh_seed(name, new))
+        return FileChange(name, "added", with_fresh_seed(name, new))
     if yours is None:
-        return Change(name, "stays deleted, though the release has changed it", is_made=False)
+        return FileChange(name, "stays deleted, though the release has changed it", is_made=False)
     if base is not None and all(map(is_text, (base, yours, new))):
         data, has_conflict = merged(name, base, yours, new)
         what = "updated" if own == was else "merged with your edits"
         what = "choose between the marked lines" if has_conflict else what
-        return Change(name, what, data, has_conflict)
+        return FileChange(name, what, data, has_conflict)
     if own == was:
-        return Change(name, "updated", new)
-    return Change(name + BESIDE, "the release's version, put beside yours", new, is_conflict=True)
+        return FileChange(name, "updated", new)
+    return FileChange(
+        name + BESIDE, "the release's version, put beside yours", new, is_conflict=True
+    )
 
 
-def diff(course: Path, change: Change) -> str:
+def diff(course: Path, change: FileChange) -> str:
     """Without the seed, which is secret."""
     sides = [
         plain(change.name, data) if data else b""
@@ -104,7 +112,7 @@ def _read(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
-def apply(course: Path, changes: list[Change], release: Files) -> None:
+def apply(course: Path, changes: list[FileChange], release: Files) -> None:
     """The way back is written first, so that an interrupted upgrade can be undone too."""
     skipped = {change.name for change in changes if not change.is_made}
     base = {name: data for name, data in release.items() if _assignment(name) not in skipped}
@@ -144,6 +152,6 @@ def _put(course: Path, name: str, data: bytes | None) -> None:
         write_whole(path, data)
         return
     path.unlink(missing_ok=True)
-    with contextlib.suppress(OSError):  # at the first folder that is not empty
-        for folder in path.parents[: name.count("/") - 1]:
+    for folder in path.parents[: name.count("/") - 1]:
+        if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
             folder.rmdir()

@@ -16,7 +16,7 @@ def upgrade(course: Path, is_dry: bool, with_diff: bool, asks: bool) -> int:
     release, has_base = released_files(), (course / BASE).is_file()
     changes = steps.plan(course, release) if has_base else steps.differences(course, release)
     for change in changes:
-        click.echo(f"  {'CONFLICT ' * change.is_conflict}{change.name}: {change.what}")
+        click.echo(f"  {'CONFLICT ' if change.is_conflict else ''}{change.name}: {change.what}")
         click.echo(steps.diff(course, change) if with_diff else "", nl=False)
     if not changes:
         click.echo("Your course is up to date." if has_base else "It is the same as this release.")
@@ -38,6 +38,7 @@ def upgrade(course: Path, is_dry: bool, with_diff: bool, asks: bool) -> int:
 
 
 def undo(course: Path) -> None:
+    """Take back the latest upgrade, and say what was set aside."""
     aside = steps.undo(course)
     click.echo("The upgrade is undone.")
     for name in aside:

@@ -1,7 +1,7 @@
 """A check, and what happens when the checks of a question are run."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from svmkit.checks.failure import Failure
 from svmkit.checks.failure_text import changed_names, failure_text, spell
 from svmkit.checks.student import Call, Student
+from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
 from svmkit.model.request import IS_STARTED, Request
 from svmkit.model.result import CheckResult
@@ -24,6 +25,8 @@ _WRONG_FORM = (ArithmeticError, AttributeError, LookupError, TypeError, ValueErr
 
 @dataclass(eq=False)
 class Check:
+    """A function that `@check` has declared."""
+
     function: Callable
     name: str
     title: str
@@ -37,10 +40,21 @@ class Check:
 
 
 def check(question: int, weight: float = 1, diagnose: bool = True) -> Callable[[Callable], Check]:
-    """Declare a check. Its docstring is the sentence that the student reads.
+    """Declare a function to be a check. Its docstring is the sentence that the student reads.
 
-    A hidden check's share of the question's points is in proportion to `weight`. With
-    `diagnose=False`, a public check's inputs are not used to recognise mistakes.
+    The function takes `student`. A hidden one may also take `reference`, and `rng` for its inputs.
+
+    Args:
+        question: The question's number in assignment.toml.
+        weight: A hidden check's share of the question's points is in proportion to this.
+        diagnose: Whether a public check's inputs serve to recognise mistakes. Turn it off for a
+            check that is slow or random.
+
+    Example:
+        @check(question=1)
+        def mean_of_three(student):
+            "The mean of three numbers is right."
+            expect(student.mean([1, 2, 6]), 3)
     """
     if not isinstance(question, int):
         raise TypeError("write @check(question=...), with the question's number")
@@ -57,6 +71,11 @@ class BrokenCheck(Exception):
 
 
 Extras = Callable[[Check], dict[str, Any]]  # gives a check's other arguments, by name
+
+
+def checks_of(question: int, checks: Iterable[Check]) -> list[Check]:
+    """Those of `checks` that are for this question."""
+    return [one for one in checks if one.question == question]
 
 
 def run_checks(
@@ -87,6 +106,8 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
             one.function(student, **extras)
     except Failure as raised:
         failure = raised
+    except GraderFault:
+        raise
     except Exception as error:
         if not (calls and isinstance(error, (AssertionError, *_WRONG_FORM))):
             raise BrokenCheck(f"{one.name}: {type(error).__name__}: {error}") from error
@@ -96,9 +117,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
     if not calls:
         raise BrokenCheck(f"check {one.name} ended before it used the student's work")
     result = CheckResult(one.name, one.title, function=_subject(one, student, spec))
-    if (
-        failure and result.function != calls[-1].name
-    ):  # it ended early, and may have nothing to test anyway
+    if failure and result.function != calls[-1].name:  # it ended before it reached its subject
         outcome = student._runner.call(Request(result.function, task=IS_STARTED, serial=len(calls)))
         if outcome.problem == BLANK:
             failure = Failure(outcome.message, problem=BLANK)
@@ -111,7 +130,7 @@ def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> Ch
     return replace(
         result,
         passed=False,
-        output=clean(failure_text(failure, calls, spec)),
+        output=clean(failure_text(failure, calls, student._runner, spec)),
         hint=spec.hints.get(failure.mistake, failure.hint),
         mistake=failure.mistake,
         problem=failure.problem,

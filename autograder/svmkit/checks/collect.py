@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from svmkit.checks.check import Check
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 
 
 def is_public(module: str) -> bool:
-    return module.partition(".")[0] == "public_checks"
+    """Whether a module of an assignment holds public checks."""
+    return top(module) == "public_checks"
 
 
 def checks_in(modules: Iterable[ModuleType]) -> list[Check]:
+    """The checks in these modules, in their order."""
     values = [value for module in modules for value in vars(module).values()]
     return list(dict.fromkeys(value for value in values if isinstance(value, Check)))
 

@@ -1,6 +1,6 @@
 """Say what differs between a result and the expected value, by the expected value's structure."""
 
-import contextlib
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,16 +11,30 @@ from svmkit.model.coerce import coerce, exact
 from svmkit.model.plain import Table, plain
 from svmkit.model.show import MAX_SHOWN, show
 
+TOLERANCE = 1e-8
 RESULT = "the result"
-NO_RETURN = "A function that ends without `return` gives None."
 
 
 class WrongForm(Failure):
     """A result is not of the expected kind or shape."""
 
 
+def if_none(value: Any) -> str:
+    """The hint for a result that is None, and "" for any other."""
+    return "A function that ends without `return` gives None." if value is None else ""
+
+
 def numbers(value: Any, shape: tuple[int, ...] | None, name: str = RESULT) -> Any:
-    """`value` as a float array of this shape. Shape () gives a float; None, any vector."""
+    """Return a result as an array of floats, or fail if it is not one of the right shape.
+
+    Args:
+        value: What the student's function returned.
+        shape: The shape that it must have. () gives a float, and None allows any vector.
+        name: What a failure calls the value.
+
+    Example:
+        w = numbers(student.fit(X, y), (2,), "w")
+    """
     return _numbers(value, shape, name, "biuf")
 
 
@@ -28,14 +42,13 @@ def _numbers(value: Any, shape: tuple[int, ...] | None, name: str, kinds: str) -
     try:
         array = np.asarray(value)
     except ValueError:  # ragged, as in [0, array([1.5])]
-        array = np.asarray(None)
-        with contextlib.suppress(ValueError):
-            array = np.array([np.asarray(item).item() for item in value])
+        is_flat = all(_is_one_number(item) for item in value)
+        array = np.array([np.asarray(item).item() for item in value] if is_flat else None)
+    if array.dtype == object and all(type(item) in (int, float) for item in array.flat):
+        array = array.astype(float)  # it has an int of more than 64 bits
     if array.dtype.kind not in kinds:
         kind = "a number" if shape == () else "an array of numbers"
-        raise WrongForm(
-            f"expected {name} to be {kind}, got {show(value)}", NO_RETURN * (value is None)
-        )
+        raise WrongForm(f"expected {name} to be {kind}, got {show(value)}", if_none(value))
     if shape == () and array.size == 1:
         return (complex if "c" in kinds else float)(array.item())
     if array.shape != shape and (shape is not None or array.ndim != 1):
@@ -43,6 +56,10 @@ def _numbers(value: Any, shape: tuple[int, ...] | None, name: str, kinds: str) -
         got = f"shape {array.shape}" if array.ndim else "one number"
         raise WrongForm(f"expected {name} to be {wanted}, got {got}: {show(array)}")
     return array.astype(complex if "c" in kinds else float)
+
+
+def _is_one_number(item: Any) -> bool:
+    return np.array(item, object).size == 1
 
 
 def agree(got: Any, wanted: Any, tolerance: float) -> np.ndarray:
@@ -66,10 +83,12 @@ def compare(got: Any, wanted: Any, name: str, tolerance: float) -> None:
         _compare_sets(got, plain(wanted), name)
     elif (array := _as_numbers(wanted)) is not None:
         _compare_numbers(got, array, name, tolerance)
+        if tolerance <= TOLERANCE and (np.abs(array) >= 0.5 / TOLERANCE).any():
+            _compare_whole_numbers(got, wanted, name)
     elif isinstance(wanted, list | tuple) or (isinstance(wanted, np.ndarray) and wanted.ndim):
         _compare_lists(got, wanted, name, tolerance)
     elif isinstance(got, np.ndarray) or not _is_same(got, plain(wanted)):
-        _differs(name, wanted, got, NO_RETURN * (got is None and name == RESULT))
+        _differs(name, wanted, got, if_none(got) if name == RESULT else "")
 
 
 def _is_same(got: Any, wanted: Any) -> bool:
@@ -86,11 +105,14 @@ def _as_numbers(wanted: Any) -> np.ndarray | None:
         exact(item) is not item or hasattr(type(item), "iloc") for item in wanted
     ):
         return None
-    with contextlib.suppress(ValueError):  # ragged
+    try:
         array = np.asarray(wanted)
-        if array.dtype.kind in "biufc":
-            return array.astype(complex if array.dtype.kind == "c" else float)
-    return None
+    except ValueError:
+        return None  # it is ragged
+    is_whole = array.dtype == object and all(type(item) is int for item in array.flat)
+    if array.dtype.kind not in "biufc" and not is_whole:
+        return None
+    return array.astype(complex if array.dtype.kind == "c" else float)
 
 
 def _compare_numbers(got: Any, wanted: np.ndarray, name: str, tolerance: float) -> None:
@@ -113,9 +135,19 @@ def _compare_numbers(got: Any, wanted: np.ndarray, name: str, tolerance: float) 
     _differs(name, wanted, got, hint)
 
 
+def _compare_whole_numbers(got: Any, wanted: Any, name: str) -> None:
+    """An int is right only exactly, though the next one is within the tolerance of a large one."""
+    pairs = zip(np.array(got, object).flat, np.array(wanted, object).flat, strict=True)
+    for number, whole in ((np.asarray(n).item(), np.asarray(w).item()) for n, w in pairs):
+        if not isinstance(whole, int):
+            continue
+        if abs(number - whole) > (0 if isinstance(number, int) else max(0.5, 4 * math.ulp(number))):
+            _differs(name if np.size(wanted) == 1 else f"an element of {name}", whole, number)
+
+
 def _compare_lists(got: Any, wanted: Any, name: str, tolerance: float) -> None:
     if not isinstance(got, list | tuple | np.ndarray) or len(got) != len(wanted):
-        _differs(name, wanted, got, NO_RETURN * (got is None and name == RESULT))
+        _differs(name, wanted, got, if_none(got) if name == RESULT else "")
     for at, (part, wanted_part) in enumerate(zip(got, wanted, strict=True)):
         compare(part, wanted_part, f"{name}[{at}]", tolerance)
 
@@ -148,7 +180,7 @@ def _compare_labels(have: list[Any], wanted: list[Any], name: str, kind: str) ->
 
 def _compare_dicts(got: Any, wanted: Mapping, name: str, tolerance: float) -> None:
     if not isinstance(got, Mapping):
-        fail(f"expected {name} to be a dict, got {show(got)}", NO_RETURN * (got is None))
+        fail(f"expected {name} to be a dict, got {show(got)}", if_none(got))
     have = {key: coerce(value) for key, value in exact(got).items()}
     keys = list(plain(dict.fromkeys(wanted)))
     _compare_labels(list(have), keys, name, "key")
@@ -164,7 +196,7 @@ def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> Non
         if any(
             labels != list(range(len(labels))) for labels in (wanted.index, wanted.columns or [])
         ):
-            fail(f"expected {name} to be {kind}, got {show(got)}", NO_RETURN * (got is None))
+            fail(f"expected {name} to be {kind}, got {show(got)}", if_none(got))
         cells = coerce(wanted)
         return compare(
             got,
@@ -190,7 +222,8 @@ def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> Non
         are_numbers = all(
             isinstance(c, np.ndarray) and c.dtype.kind in "biuf" for c in (have, want)
         )
-        if not (are_numbers and agree(have * 1.0, want * 1.0, tolerance).all()):
+        is_near = are_numbers and agree(have * 1.0, want * 1.0, tolerance).all()
+        if not is_near or (want.dtype.kind == "i" and (have != want).any()):
             for row, cell, wanted_cell in zip(wanted.index, have, want, strict=True):
                 where = f"row {show(row)}" + (f", column {show(column)}" if wanted.columns else "")
                 compare(coerce(cell), wanted_cell, f"{name} at {where}", tolerance)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.checks.compare import NO_RETURN, RESULT, WrongForm, agree, compare
+from svmkit.checks.compare import RESULT, TOLERANCE, WrongForm, agree, compare, if_none
 from svmkit.checks.failure import Failure, fail
 from svmkit.checks.student import Student
 from svmkit.model.coerce import exact
@@ -15,32 +15,56 @@ from svmkit.model.outcome import RAISED
 from svmkit.model.plain import Table
 from svmkit.model.show import show
 
-TOLERANCE = 1e-8
-
 _tally: ContextVar[tuple[list[bool], bool]] = ContextVar("tally")
 
 
 def parts(value: Any, *names: str) -> list[Any]:
-    """The items of a returned tuple, one for each of `names`."""
+    """Return the items of a returned tuple, or fail if there is not one for each name.
+
+    Args:
+        value: What the student's function returned.
+        names: What a failure calls the items.
+
+    Example:
+        w, b = parts(student.train(X, y), "w", "b")
+    """
     if not isinstance(value, list | tuple | np.ndarray) or len(value) != len(names):
-        fail(f"expected ({', '.join(names)}), got {show(value)}", NO_RETURN * (value is None))
+        fail(f"expected ({', '.join(names)}), got {show(value)}", if_none(value))
     return list(value)
 
 
 def table(value: Any, name: str = RESULT) -> Any:
-    """`value` as the DataFrame or Series that was returned."""
+    """Return a result as the DataFrame or Series that it was, or fail if it was neither.
+
+    Args:
+        value: What the student's function returned.
+        name: What a failure calls the value.
+
+    Example:
+        assert table(student.summarise(frame))["mass"].is_monotonic_increasing
+    """
     import pandas as pd
 
     found = exact(value)
     if not isinstance(found, Table):
-        fail(f"expected {name} to be a table, got {show(value)}", NO_RETURN * (value is None))
+        fail(f"expected {name} to be a table, got {show(value)}", if_none(value))
     if found.columns is None:
         return pd.Series(found.data[0], found.index)
     return pd.DataFrame(dict(enumerate(found.data)), found.index).set_axis(found.columns, axis=1)
 
 
 def close(got: Any, wanted: Any, tolerance: float = TOLERANCE) -> bool:
-    """Whether numbers of one shape agree, relative to their size or, below 1, absolutely."""
+    """Return whether two numbers, or two arrays of one shape, agree, and never fail.
+
+    Args:
+        got: The student's.
+        wanted: The right one.
+        tolerance: The error allowed, relative to `wanted` or, where that is below 1, absolute.
+
+    Example:
+        if close(result, -right):
+            fail("The sign is wrong.")
+    """
     return np.shape(got) == np.shape(wanted) and bool(agree(got, wanted, tolerance).all())
 
 
@@ -52,7 +76,19 @@ def expect(
     hint: str = "",
     mistake: str = "",
 ) -> None:
-    """Fail unless `got` is `wanted`. A tuple of names gives one to each part of a tuple."""
+    """Fail unless a result is the wanted one, and say where it differs.
+
+    Args:
+        got: What the student's function returned.
+        wanted: The right value. Its structure decides how the two are compared.
+        name: What a failure calls the value. A tuple of names compares a tuple part by part.
+        tolerance: As in `close`. Unless it is raised, a wanted int must be met exactly.
+        hint: Shown under a failure, if the result has the right form.
+        mistake: The id of an entry in mistakes.py, whose hint is shown in the same way.
+
+    Example:
+        expect(student.train(X, y), reference.train(X, y), ("w", "b"), tolerance=1e-6)
+    """
     if isinstance(name, tuple):
         for part, wanted_part, label in zip(parts(got, *name), wanted, name, strict=True):
             expect(part, wanted_part, label, tolerance, hint, mistake)
@@ -81,7 +117,17 @@ def tallying(goes_on: bool) -> Iterator[list[bool]]:
 
 
 def expect_answer(student: Student, reference: Student, name: str, why: Mapping[Any, str]) -> None:
-    """Grade a concept answer. `why` explains each wrong choice, and under "else" any other."""
+    """Fail unless a concept answer is the reference's. A number may be off by 0.001, or by 0.1%.
+
+    Args:
+        student: The check's `student`.
+        reference: The check's `reference`.
+        name: The answer's variable.
+        why: An explanation for each wrong choice or number, and under "else" for any other.
+
+    Example:
+        expect_answer(student, reference, "answer_shift", {"else": "The mean moves too."})
+    """
     got, wanted = getattr(student, name), getattr(reference, name)
 
     def same(one: Any, other: Any) -> bool:
@@ -94,7 +140,17 @@ def expect_answer(student: Student, reference: Student, name: str, why: Mapping[
 
 @contextlib.contextmanager
 def raises(error: type[Exception], hint: str = "", mistake: str = "") -> Iterator[None]:
-    """Fail unless the student's call in this block raises `error`."""
+    """Fail unless the student's call in the block of this `with` raises an error.
+
+    Args:
+        error: The built-in class that it must raise.
+        hint: Shown under a failure.
+        mistake: The id of an entry in mistakes.py, whose hint is shown in the same way.
+
+    Example:
+        with raises(ValueError, hint="Can one fold be split in two?"):
+            student.split(10, 1)
+    """
     try:
         yield
     except Failure as failure:

@@ -2,9 +2,9 @@
 
 from svmkit.checks.failure import Failure
 from svmkit.checks.student import Call
-from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN
+from svmkit.model.outcome import BLANK, LIBRARY, LIMIT, MISPLACED, NOT_RUN, Runner
 from svmkit.model.plain import Handle
-from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, Request
+from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, VARIABLES, Request
 from svmkit.model.show import show
 from svmkit.model.spec import Spec
 from svmkit.model.standin import StandIn
@@ -12,16 +12,17 @@ from svmkit.model.standin import StandIn
 MAX_EARLIER = 4  # calls that are shown before the last, where they made or changed its object
 
 
-def failure_text(failure: Failure, calls: list[Call], spec: Spec) -> str:
+def failure_text(failure: Failure, calls: list[Call], runner: Runner, spec: Spec) -> str:
+    """All that a failed check says, but for its hint."""
     call = calls[-1]
     if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN, MISPLACED):
         return failure.message
     lines = [spell(calls, spec), failure.message]
     if call.outcome.changed:
         lines.append(f"The call also changed {changed_names(call, spec)}, which it must not.")
-    if call.outcome.variables:
+    if failure.problem != LIMIT and (variables := _variables_read(calls, runner)):
         lines.append(
-            f"{call.name} reads the notebook variable {', '.join(call.outcome.variables)}. "
+            f"{call.name} reads the notebook variable {', '.join(variables)}. "
             "Did you mean one of its arguments?"
         )
     if printed := call.outcome.printed.strip():
@@ -29,7 +30,14 @@ def failure_text(failure: Failure, calls: list[Call], spec: Spec) -> str:
     return "\n".join(lines)
 
 
+def _variables_read(calls: list[Call], runner: Runner) -> list[str]:
+    """The top-level variables that the last function reads."""
+    names = runner.call(Request(calls[-1].name, task=VARIABLES, serial=len(calls))).value
+    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
+
+
 def changed_names(call: Call, spec: Spec) -> str:
+    """The parameters whose arguments a call has changed."""
     names = [*_parameters(call.request, spec), *call.request.kwargs]
     return " and ".join(names[at] or "an argument" for at in call.outcome.changed)
 

@@ -14,7 +14,15 @@ _wanted: ContextVar[list[Draw]] = ContextVar("figures")
 
 @contextlib.contextmanager
 def figure(draw: Draw) -> Iterator[None]:
-    """If the block finds a wrong value, a notebook shows what `draw(ax)` draws."""
+    """Show a picture in the notebook if the block of this `with` finds a wrong value.
+
+    Args:
+        draw: Is given matplotlib's Axes, and draws on it. Students get its code.
+
+    Example:
+        with figure(lambda ax: ax.plot(x, got, x, wanted)):
+            expect(got, wanted)
+    """
     try:
         yield
     except Failure as failure:
@@ -25,6 +33,7 @@ def figure(draw: Draw) -> Iterator[None]:
 
 @contextlib.contextmanager
 def collecting() -> Iterator[list[Draw]]:
+    """Within this, the drawings of failures are added to the list that it gives."""
     found: list[Draw] = []
     token = _wanted.set(found)
     try:

@@ -9,14 +9,31 @@ from collections.abc import Callable
 def mistake(
     function: str, like: Callable | None = None, diagnose: bool = True
 ) -> Callable[[Callable], Callable]:
-    """Label a wrong version of `function`. Its name is the mistake's id, its docstring the hint.
+    """Label a wrong solution. Its name is the mistake's id, and its docstring the hint.
 
-    With `like=other`, it is another form of that mistake, and shares its id and hint. With
-    `diagnose=False`, it is not recognised by what it returns, so a check must name it.
+    Args:
+        function: The graded function or method that it is a version of.
+        like: Another entry, if this is a form of that mistake, and shares its id and hint.
+        diagnose: Whether it is recognised by what it returns. If not, a check must name it.
+
+    Example:
+        @mistake("mean")
+        def median_for_mean(x):
+            "You return the middle number. How does a very large one move the mean?"
+            return np.median(x)
     """
     return lambda entry: entry
 
 
 def alternative(function: str) -> Callable[[Callable], Callable]:
-    """Label a correct version of `function`."""
+    """Label a correct solution, which `svmkit verify` makes sure gets full marks.
+
+    Args:
+        function: The graded function or method that it is a version of.
+
+    Example:
+        @alternative("mean")
+        def mean_from_the_library(x):
+            return statistics.fmean(x)
+    """
     return lambda entry: entry

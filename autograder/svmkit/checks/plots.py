@@ -14,6 +14,8 @@ from svmkit.model.show import show
 
 @dataclass
 class Series:
+    """One line, set of points, set of bars or image in a plot."""
+
     kind: str  # "line", "points", "bars", or "image", whose y holds its rows
     label: str
     x: np.ndarray
@@ -56,7 +58,16 @@ def _sorted(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def plots_of(function: Function, /, *args: Any, **kwargs: Any) -> list[Plot]:
-    """Call a graded function, and give each set of axes that it drew on."""
+    """Call a graded function, and return a `Plot` for each set of axes that it drew on.
+
+    Args:
+        function: The student's, not yet called.
+        args: Its arguments.
+        kwargs: Its keyword arguments.
+
+    Example:
+        left, right = plots_of(student.plot_both, errors)
+    """
     drawn = replace(function, request=replace(function.request, task=DRAW))(*args, **kwargs)
     plots = []
     for axes in drawn:
@@ -73,7 +84,16 @@ def plots_of(function: Function, /, *args: Any, **kwargs: Any) -> list[Plot]:
 
 
 def plot_of(function: Function, /, *args: Any, **kwargs: Any) -> Plot:
-    """As `plots_of`, where one set of axes is expected."""
+    """Call a graded function, and return the one `Plot` that it drew. Fails for none, or several.
+
+    Args:
+        function: The student's, not yet called.
+        args: Its arguments.
+        kwargs: Its keyword arguments.
+
+    Example:
+        plot_of(student.plot_errors, [1, 3], [0.4, 0.2]).find([1, 3], [0.4, 0.2], "curve")
+    """
     plots = plots_of(function, *args, **kwargs)
     if len(plots) != 1:
         fail(f"expected one plot, got {len(plots) or 'none'}")

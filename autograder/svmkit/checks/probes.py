@@ -48,6 +48,7 @@ def _sketch(value: Any) -> Any:
 
 
 def alike(one: Any, other: Any) -> bool:
+    """Whether two results of `probe` agree, to six digits."""
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(alike, one, other))
     if isinstance(one, float) and isinstance(other, float):

@@ -24,6 +24,7 @@ def remembering(known: dict[str, str]) -> Iterator[None]:
 
 
 def recall(name: str, args: Any, compute: Callable[[], Any]) -> Any:
+    """What `compute` gives, which is called only if nothing is known for this name and `args`."""
     known = _known.get({})
     key = hashlib.sha256(json.dumps([name, encode(args)]).encode()).hexdigest()[:32]
     if key not in known:
@@ -32,7 +33,18 @@ def recall(name: str, args: Any, compute: Callable[[], Any]) -> Any:
 
 
 def stored(function: Callable) -> Callable:
-    """Remember a slow function of plain data. Import scikit-learn inside it, not above it."""
+    """Have a slow function be worked out once for a version, and not once for each student.
+
+    Args:
+        function: It takes and returns plain data. Import scikit-learn inside it, not above it.
+
+    Example:
+        @stored
+        def best_slope(X, y):
+            from sklearn.linear_model import LinearRegression
+
+            return LinearRegression().fit(X, y).coef_
+    """
 
     @functools.wraps(function)
     def remembered(*args: Any, **kwargs: Any) -> Any:

@@ -1,6 +1,5 @@
 """The `student` that a check receives, and the objects that it makes."""
 
-import contextlib
 import math
 import re
 from dataclasses import dataclass, replace
@@ -11,17 +10,17 @@ import numpy as np
 from svmkit.checks.failure import Failure, fail
 from svmkit.model.coerce import coerce
 from svmkit.model.outcome import BLANK, Outcome, Runner
-from svmkit.model.plain import Handle
+from svmkit.model.plain import A_METHOD, Handle
 from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, Request
 from svmkit.model.show import show
 from svmkit.model.spec import NUMERIC_FORMS, Spec
 from svmkit.model.standin import StandIn
 
-A_METHOD = Handle("", "method")  # what reading a method as an attribute gives
-
 
 @dataclass
 class Call:
+    """One request that a check has made, and what came of it."""
+
     request: Request
     outcome: Outcome
 
@@ -128,10 +127,33 @@ class Object:
 
 
 def applied(function: StandIn, to: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """What `function(to, ...)` returns in the worker, where the student's object `to` is."""
+    """Run a stand-in beside an object of the student's, and return its result.
+
+    Args:
+        function: A `@stand_in`, which gets the object first.
+        to: The object, as a call of the student's returned it.
+        args: The stand-in's further arguments.
+        kwargs: Its keyword arguments.
+
+    Example:
+        @stand_in
+        def step_count(pipeline):
+            return len(pipeline.steps)
+
+        expect(applied(step_count, student.make_model()), 3)
+    """
     if type(to) is not Object:
         fail(f"expected an object with methods, got {show(to)}")
     return to._function(APPLY)(function, *args, **kwargs)
+
+
+def _as_number(value: Any) -> float:
+    """A number, or a text such as "1/4", as a float. Anything else gives nan."""
+    above, _, below = value.partition("/") if isinstance(value, str) else (value, "", "")
+    try:
+        return float(above) / float(below or 1)
+    except (TypeError, ValueError, ArithmeticError):
+        return math.nan
 
 
 def _read_answer(name: str, value: Any, form: str) -> str | float:
@@ -140,12 +162,10 @@ def _read_answer(name: str, value: Any, form: str) -> str | float:
     while isinstance(value, list | np.ndarray) and len(value) == 1:
         value = value[0]
     if form in NUMERIC_FORMS:
-        with contextlib.suppress(TypeError, ValueError, ArithmeticError):
-            top, _, bottom = value.partition("/") if isinstance(value, str) else (value, "", "")
-            number = float(top) / float(bottom or 1)
-            fits = {"fraction": 0 <= number <= 1, "count": number >= 0 and number.is_integer()}
-            if fits.get(form, math.isfinite(number)):
-                return number
+        number = _as_number(value)
+        fits = {"fraction": 0 <= number <= 1, "count": number >= 0 and number.is_integer()}
+        if fits.get(form, math.isfinite(number)):
+            return number
         fail(f"{name} should be {NUMERIC_FORMS[form]}, but it is {show(value)}.")
     letter = re.sub(r"[\s().]", "", value).lower() if isinstance(value, str) else ""
     if len(letter) != 1 or letter not in form:

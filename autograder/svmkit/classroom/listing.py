@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO
 
 from svmkit.model.errors import CourseError
-from svmkit.upload.files import DAMAGED, MAX_FOLDER_DEPTH, is_clutter, is_link, member_name
+from svmkit.model.limits import MAX_FOLDER_DEPTH
+from svmkit.upload.files import DAMAGED, is_clutter, is_link, member_name
 
 MAX_CLASS_FILES = 500_000
 STATE = ".svmkit"  # in a folder of results
@@ -76,7 +77,7 @@ def _in_folder(folder: Path, skip: set[Path]) -> list[Item]:
             name = _tidy(prefix + path.name)
             if path.is_symlink() or not (path.is_file() or path.is_dir()):
                 items.append(Item(name, str(path), is_link=True))
-            elif path.is_file() or name.count("/") > 2 * MAX_FOLDER_DEPTH:  # the loader refuses it
+            elif path.is_file() or name.count("/") > 2 * MAX_FOLDER_DEPTH:  # the parser refuses it
                 items.append(Item(name, str(path)))
             elif not is_clutter(name) and not (path / STATE / "scores.json").exists():
                 items.append(Item(f"{name}/", str(path)))

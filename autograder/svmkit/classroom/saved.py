@@ -12,10 +12,11 @@ from svmkit.grading.grade import grade
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.scores import scored, still_holds
 from svmkit.model.errors import GraderFault
+from svmkit.model.limits import MAX_FILE, MAX_FILES, MAX_TOTAL, MB
 from svmkit.model.result import Result
 from svmkit.model.storage import write_whole
 from svmkit.sandbox.client import Sandbox
-from svmkit.upload.files import MAX_FILE, MAX_FILES, MAX_TOTAL, MB, is_read
+from svmkit.upload.files import is_read
 
 
 class SavedResults:
@@ -53,7 +54,7 @@ class SavedResults:
             raise
 
     def _stage(self, files: list[File], staging: Path) -> tuple[list[tuple[str, str]], str]:
-        """Copy the files under names of our own, and no further than the loader would read."""
+        """Copy the files under names of our own, and no further than the parser would read."""
         upload, total = [], 0
         digest = hashlib.sha256(self.version.encode())
         for number, file in enumerate(files[: MAX_FILES + 1]):

@@ -7,6 +7,7 @@ from svmkit.classroom.graded import GradedClass, Row
 from svmkit.classroom.roster import Roster
 from svmkit.classroom.sheets import csv_text
 from svmkit.course.markers import model_text
+from svmkit.model.result import PICTURE
 from svmkit.model.storage import digest
 from svmkit.views.pages import render
 
@@ -25,6 +26,7 @@ def written_html(graded: GradedClass, roster: Roster) -> bytes:
         models=model_text(assignment.files, assignment.spec),
         teams=list(teams.values()),
         start_of_row=start_of_row,
+        parts=PICTURE.split,
     )
     return page.encode(errors="replace")
 

@@ -4,7 +4,7 @@ import functools
 import hashlib
 from pathlib import Path
 
-from svmkit.checks.check import Check
+from svmkit.checks.check import Check, checks_of
 from svmkit.checks.collect import checks_in, public_checks
 from svmkit.course.entries import Entry, read_entries
 from svmkit.course.files import ALTERNATIVES, HIDDEN, MISTAKES, PUBLIC, Files
@@ -54,7 +54,7 @@ class Assignment:
                 raise CourseError(f"{where} is defined twice.")
             seen.add(check.name)
         for question in self.spec.graded:
-            if not any(check.question == question.number for check in checks):
+            if not checks_of(question.number, checks):
                 for file in self.files.group(group):
                     self.files.refuse_repeats(file)
                 raise CourseError(f"{self.place(group)}: question {question.number} has no check.")
@@ -65,13 +65,15 @@ class Assignment:
 
     @functools.cached_property
     def entries(self) -> list[Entry]:
+        """The mistakes and the alternatives."""
         return read_entries(self.files, MISTAKES) + read_entries(self.files, ALTERNATIVES)
 
     @property
     def live_entries(self) -> list[Entry]:
+        """The entries of the questions that are not dropped."""
         graded = {name for question in self.spec.graded for name in question.functions}
         return [entry for entry in self.entries if entry.function in graded]
 
     def waived(self, question: int) -> list[str]:
-        own = (check.name for check in self.hidden if check.question == question)
-        return [name for name in own if name in self.settings.waive]
+        """The names of a question's waived checks."""
+        return [c.name for c in checks_of(question, self.hidden) if c.name in self.settings.waive]

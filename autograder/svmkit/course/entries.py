@@ -12,6 +12,8 @@ from svmkit.model.spec import top
 
 @dataclass
 class Entry:
+    """One mistake or alternative."""
+
     name: str
     file: str
     function: str  # the graded function or method that it is a version of

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 from svmkit.model.errors import CourseError
+from svmkit.model.spec import top
 
 PUBLIC, HIDDEN, MISTAKES, ALTERNATIVES = GROUPS = (
     "public_checks",
@@ -29,6 +30,7 @@ def handout_data(data: list[str]) -> list[str]:
 
 
 def module_of(file: str) -> str:
+    """The name by which a file is imported."""
     return file.removesuffix(".py").replace("/", ".").removesuffix(".__init__")
 
 
@@ -38,6 +40,7 @@ def _naturally(path: Path) -> str:
 
 
 def imports_of(tree: ast.Module) -> list[str]:
+    """The modules that a file imports anywhere, but for relative imports."""
     nodes = list(ast.walk(tree))
     whole = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     return whole + [
@@ -46,6 +49,8 @@ def imports_of(tree: ast.Module) -> list[str]:
 
 
 class Files:
+    """The files of the assignment in `folder`. `paths` has the Python ones, by their names."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self.master = folder, f"{folder.name}.py"
         self._trees: dict[str, ast.Module] = {}
@@ -110,7 +115,7 @@ class Files:
         found = list(starts)
         for name in found:
             for module in imports_of(self.tree(name)):
-                if module.partition(".")[0] in (HIDDEN, MISTAKES, ALTERNATIVES, self.folder.name):
+                if top(module) in (HIDDEN, MISTAKES, ALTERNATIVES, self.folder.name):
                     raise CourseError(
                         f"{self.paths[name]}: it imports {module}, which students must not get."
                     )
@@ -132,12 +137,20 @@ class Files:
             if re.search(rf"[\"'(/]{re.escape(path.name)}\\?[\"')]", text)
         }
 
+    def handed_out(self, name: str) -> Path:
+        """Where a file that stands beside the students' notebook comes from."""
+        own = [place / name for place in self.places if (place / name).is_file()]
+        path = own[0] if own else self.folder.parents[1] / "datasets" / name.removeprefix("data/")
+        if not path.is_file():
+            raise CourseError(f"{self.folder / 'assignment.toml'}: {path} is missing.")
+        return path
+
     def run(self, *groups: str) -> list[list[ModuleType]]:
         """Import these groups, and leave no trace: other assignments use the same names."""
         ours = {re.split("[./]", name)[0] for name in self.paths}
 
         def take_away() -> dict[str, ModuleType]:
-            return {n: sys.modules.pop(n) for n in list(sys.modules) if n.partition(".")[0] in ours}
+            return {n: sys.modules.pop(n) for n in list(sys.modules) if top(n) in ours}
 
         shadowed, state = take_away(), (sys.path[:], sys.dont_write_bytecode)
         sys.path[:0], sys.dont_write_bytecode = map(str, self.places), True

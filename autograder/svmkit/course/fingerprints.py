@@ -2,28 +2,41 @@
 
 import functools
 import hashlib
+import sys
 from dataclasses import replace
-from pathlib import Path
 
 from svmkit.course.assignment import Assignment
 from svmkit.course.files import GROUPS
 from svmkit.course.folders import ENGINE
 from svmkit.course.markers import master_lines
+from svmkit.course.settings import VERSIONED
 from svmkit.model.storage import digest
 
 
-def engine_files() -> list[Path]:
-    return [p for p in sorted(ENGINE.rglob("*.py")) if p.relative_to(ENGINE).parts[0] != "bundled"]
+def engine_files(*patterns: str) -> dict[str, bytes]:
+    """The engine's files that match these patterns, by their paths within the package."""
+    paths = sorted(path for pattern in patterns for path in ENGINE.glob(pattern))
+    names = {path.relative_to(ENGINE).as_posix(): path for path in paths}
+    return {
+        name: path.read_bytes() for name, path in names.items() if not name.startswith("bundled/")
+    }
 
 
 @functools.cache
 def of_engine() -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in engine_files())).hexdigest()[:8]
+    """A digest of the engine's code."""
+    return hashlib.sha256(b"".join(engine_files("**/*.py").values())).hexdigest()[:8]
 
 
 def of_verdicts(assignment: Assignment) -> str:
     """All that decides which checks a submission passes: not the text, the points or waivers."""
-    return _digest(assignment, leave_out=[])
+    import importlib.metadata
+
+    installed = (
+        found for name in VERSIONED for found in importlib.metadata.distributions(name=name)
+    )
+    libraries = [distribution.version for distribution in installed]
+    return digest(_digest(assignment, leave_out=[]), libraries, sys.version_info[:2])
 
 
 def _digest(assignment: Assignment, leave_out: list[str]) -> str:

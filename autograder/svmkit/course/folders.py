@@ -25,6 +25,7 @@ def bundled_course() -> Path:
 
 
 def is_bundled(assignment: Path) -> bool:
+    """Whether an assignment's folder is in the bundled course."""
     return assignment.parents[1] == bundled_course()
 
 
@@ -45,6 +46,7 @@ def chosen_course(bundled: bool) -> Path:
 
 
 def own_course(advice: str = "") -> Path:
+    """The instructor's course. If there is none, the error ends with `advice`."""
     if (course := course_here()) is None:
         raise CourseError(
             f"There is no course in or above {Path.cwd()}. Run this in your course's folder, or "
@@ -61,6 +63,7 @@ def which_course(assignment: Path) -> str:
 
 
 def as_on_host(text: str) -> str:
+    """`text`, with a container's paths as its user knows them."""
     shown = json.loads(os.environ.get(HOST_PATHS, "{}"))
     longest_first = "|".join(map(re.escape, sorted(shown, key=len, reverse=True)))
     return re.sub(longest_first, lambda path: shown[path[0]], text) if shown else text

@@ -1,5 +1,6 @@
 """The lines of the master, and which of them students must not get."""
 
+import functools
 import itertools
 import re
 from dataclasses import dataclass
@@ -18,8 +19,10 @@ _CELL = re.compile(r"# ?%%(\s|$)")
 _PROSE_CELL = re.compile(r"# ?%%.*\[(markdown|md|raw)\]")
 
 
-@dataclass
-class Line:
+@dataclass(frozen=True)
+class MasterLine:
+    """One line of the master."""
+
     number: int
     text: str
     is_prose: bool  # in a Markdown or a raw cell
@@ -27,7 +30,9 @@ class Line:
     is_secret: bool = False  # a marker, or between two
 
 
-def master_lines(files: Files) -> list[Line]:
+@functools.lru_cache(8)
+def master_lines(files: Files) -> list[MasterLine]:
+    """The lines of the master. Raises `CourseError` at a bad marker."""
     lines, is_prose, opened = [], False, 0
     for number, text in enumerate(files.text(files.master).split("\n"), 1):
         is_new_cell = bool(_CELL.match(text))
@@ -39,7 +44,7 @@ def master_lines(files: Files) -> list[Line]:
             raise fault(files, number, f"{END} has no {BEGIN}")
         if opened and (marker == BEGIN or is_new_cell):
             break
-        lines.append(Line(number, text, is_prose, marker, bool(opened or marker)))
+        lines.append(MasterLine(number, text, is_prose, marker, bool(opened or marker)))
         opened = {BEGIN: number, END: 0}.get(marker, opened)
     if opened:
         raise fault(files, opened, f"{BEGIN} has no {END} in its cell")
@@ -61,16 +66,18 @@ def _prose_marker(text: str) -> str:
 
 
 def fault(files: Files, line: int, cause: str) -> CourseError:
+    """The error for a line of the master."""
     return CourseError(f"{files.paths[files.master]}, line {line}: {cause}.")
 
 
-def prose(line: Line) -> str:
+def prose(line: MasterLine) -> str:
+    """A line of a Markdown cell, without its comment sign."""
     return re.sub("^# ?", "", line.text)
 
 
-def model_answers(files: Files, spec: Spec) -> dict[int, list[Line]]:
+def model_answers(files: Files, spec: Spec) -> dict[int, list[MasterLine]]:
     """Each written question's block in the text: the one after its {{qN.points}}, or in order."""
-    blocks: list[tuple[int, list[Line]]] = []
+    blocks: list[tuple[int, list[MasterLine]]] = []
     number = 0
     for line in (line for line in master_lines(files) if line.is_prose):
         if line.marker == BEGIN:

@@ -1,27 +1,36 @@
 """What the master holds, apart from its handout: the reference solution, and the stubs' lines."""
 
 import ast
-import contextlib
-import re
+import logging
 import textwrap
 
-from svmkit.course.files import Files
+from svmkit.course.files import Files, handout_data, imports_of
 from svmkit.course.markers import BEGIN, LINE, master_lines, prose
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec, top
-from svmkit.upload.choose import load_cells
-from svmkit.upload.files import Cell
-from svmkit.upload.program import Program, Statement
-from svmkit.upload.python.names import IMPORTS
-from svmkit.upload.python.translate import Context, translate
-from svmkit.worker.guard import TOO_LONG
-from svmkit.worker.plan import Plan
-from svmkit.worker.run import Loaded
+from svmkit.upload.cells import Cell
+from svmkit.upload.choose import program_in
+from svmkit.upload.files import Upload
+from svmkit.upload.program import Statement
+from svmkit.upload.python.translate import Handout, translate
+
+log = logging.getLogger(__name__)
 
 
-def provided(files: Files) -> dict[str, str]:
-    """The handout's own modules, which the grader supplies."""
-    return {name: files.text(name) for name in files.for_students(files.master)[1:]}
+def provided(files: Files, data: list[str]) -> dict[str, str]:
+    """The text of the handout's own modules, which the grader supplies."""
+    modules = {name: files.text(name) for name in files.for_students(files.master)[1:]}
+    if data:
+        loaders = files.handed_out("data/loaders.py").read_text("utf-8-sig")
+        modules |= {"data/__init__.py": "", "data/loaders.py": loaders}
+    return modules
+
+
+def data_files(files: Files, data: list[str], provided: dict[str, str]) -> list[str]:
+    """The handout's other files that code may read: its `data`, and those that its code names."""
+    code = [line.text for line in master_lines(files) if not (line.is_prose or line.is_secret)]
+    named = files.named_in("\n".join([*code, *provided.values()]))
+    return sorted({*named, *(f"data/{name}" for name in handout_data(data))} - provided.keys())
 
 
 def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
@@ -39,6 +48,7 @@ def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
 
 
 def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
+    """The names of each graded function's parameters."""
     defined, found = definitions(files.tree(files.master)), {}
     for name in spec.functions:
         if not isinstance(node := defined.get(name), ast.FunctionDef):
@@ -47,7 +57,9 @@ def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
                 cause = f"is a class. List it by its methods, as in {name}.fit"
             raise CourseError(f"{files.paths[files.master]}: {name} {cause}.")
         is_static = "staticmethod" in map(ast.unparse, node.decorator_list)
-        found[name] = ["self"] * is_static + [argument.arg for argument in node.args.args]
+        found[name] = (["self"] if is_static else []) + [
+            argument.arg for argument in node.args.args
+        ]
     return found
 
 
@@ -67,59 +79,38 @@ def given(files: Files, spec: Spec) -> list[str]:
             code.append(line.text[: len(line.text) - len(line.text.lstrip())] + "pass")
         elif not (line.is_secret or line.is_prose):
             code.append(line.text)
-    with contextlib.suppress(SyntaxError):
-        for name, node in definitions(ast.parse("\n".join(code))).items():
-            found.add(name)
-            if isinstance(node, ast.FunctionDef) and name in spec.functions:
-                body = node.body[bool(ast.get_docstring(node)) :]
-                found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
+    try:
+        blank = ast.parse("\n".join(code))
+    except SyntaxError as error:
+        log.debug("without its solutions, the master does not parse: %s", error)
+        blank = ast.Module([], [])
+    for name, node in definitions(blank).items():
+        found.add(name)
+        if isinstance(node, ast.FunctionDef) and name in spec.functions:
+            body = node.body[bool(ast.get_docstring(node)) :]
+            found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
     return sorted(found - {"pass", *spec.question_of})
 
 
-def imports(solution: list[str]) -> list[str]:
-    """The modules that the reference imports."""
-    nodes = [node for node in ast.walk(ast.parse("\n".join(solution))) if isinstance(node, IMPORTS)]
-    return sorted({getattr(node, "module", None) or node.names[0].name for node in nodes})
+def imports(solution: list[str], provided: dict[str, str]) -> list[str]:
+    """The modules that the reference imports, also through the handout's own."""
+    found = imports_of(ast.parse("\n".join(solution)))
+    for module in found:
+        text = provided.get(f"{module.replace('.', '/')}.py", "")
+        found += set(imports_of(ast.parse(text))).difference(found)
+    return sorted(set(found))
 
 
-def solution(files: Files, spec: Spec) -> list[str]:
-    """The imports, then each other statement, that the graded names need."""
-    master, modules = files.master, provided(files)
+def solution(files: Files, spec: Spec, provided: dict[str, str]) -> list[str]:
+    """The imports, then each other statement, that are behind the graded names."""
+    master = files.master
     files.tree(master)  # to name a syntax error
-
-    def needed(text: str) -> tuple[Program, list[int]]:
-        program = load_cells(master, [Cell(master, text)], spec, modules)
-        numbers = program.influencing(spec.question_of) & {*program.files.get(master, ())}
-        return program, [n for n in sorted(numbers) if not program.statements[n].is_spare]
-
-    program, numbers = needed(files.text(master))
+    program = program_in(Upload({master: [Cell(master, files.text(master))]}), spec, provided)
+    statements = [program.statements[n] for n in program.behind_all(spec.question_of)]
     for name in spec.question_of:
-        if not any(top(name) in program.statements[number].binds for number in numbers):
+        if not any(top(name) in statement.names.binds for statement in statements):
             raise CourseError(f"{files.paths[master]}: {name}, in assignment.toml, is missing.")
-    while experiments := _experiments(program, numbers, spec):
-        kept = [program.statements[number] for number in numbers if number not in experiments]
-        program, numbers = needed("\n".join(_blocks(kept)))
-    return _blocks([program.statements[number] for number in numbers])
-
-
-def _experiments(program: Program, numbers: list[int], spec: Spec) -> set[int]:
-    """Those that only use what the graded names read, as in `print(train(X, STEPS))`."""
-    statements = {number: program.statements[number] for number in numbers}
-    words = {number: set(re.findall(r"\w+", s.text)) for number, s in statements.items()}
-
-    def is_read(name: str, binder: int) -> bool:
-        return name in map(top, spec.question_of) or any(
-            name in words[n] for n in numbers if n != binder
-        )
-
-    unread = {
-        n for n, s in statements.items() if s.acts and not any(is_read(b, n) for b in s.binds)
-    }
-    if not unread:
-        return set()
-    loaded = Loaded(program.only(program.influencing(spec.question_of)), spec, Plan())
-    stopped = {number for number, why in loaded.stopped.items() if why.reason != TOO_LONG}
-    return {n for n in unread if n in stopped or words[n] & {"ready", "figures", "print"}}
+    return _blocks([statement for statement in statements if "ready" not in statement.names.calls])
 
 
 def _blocks(statements: list[Statement]) -> list[str]:
@@ -132,9 +123,12 @@ def starter(text: str, solution: list[str]) -> list[str]:
     """The blocks of `solution`, as they are in `text`: the master without its solutions."""
 
     def statements(source: str) -> list[Statement]:
-        return [one.statement for one in translate(source, Context(frozenset(), frozenset()))]
+        return translate(source, Handout())
 
     needed = statements("\n".join(solution))
-    texts, names = {s.text for s in needed}, {n for s in needed if not s.imports for n in s.binds}
-    own = [s for s in statements(text) if not s.is_spare]
-    return _blocks([s for s in own if s.text in texts or (not s.imports and names & {*s.binds})])
+    texts = {statement.text for statement in needed}
+    names = {
+        name for statement in needed if not statement.imports for name in statement.names.binds
+    }
+    own = statements(text)
+    return _blocks([s for s in own if s.text in texts or (not s.imports and names & s.names.binds)])

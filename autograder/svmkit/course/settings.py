@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from svmkit.model.errors import CourseError
-from svmkit.model.spec import NUMERIC_FORMS, Question
+from svmkit.model.spec import NUMERIC_FORMS, Question, top
 
-Table = TypeVar("Table", bound=Struct)
+Keys = TypeVar("Keys", bound=Struct)
 
 
 class _Top(Struct):
@@ -23,6 +23,7 @@ class _Top(Struct):
     data: list[str] = []
     waive: list[str] = []
     libraries: list[str] = []
+    versions: dict[str, Annotated[str, Meta(pattern=r"^\d+\.\d+$")]] = {}
 
 
 class _Question(Struct):
@@ -35,33 +36,41 @@ class _Question(Struct):
     may_change_arguments: bool = False
     forbidden: list[str] = []
     written: bool = False
+    max_words: Annotated[int, Meta(ge=0)] = 0
 
 
 _TYPES = "any bool choice dict float int list open prose set str string tuple word words"
+VERSIONED = ("numpy", "pandas", "scipy", "scikit-learn")  # see course/versions.py
 VISIBILITIES = ("after_published", "after_due_date", "visible", "hidden")
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What assignment.toml says. docs/authors.md explains each key."""
+
     title: str
     seed: str
     show_hidden: str
     data: list[str]
     waive: list[str]
     libraries: list[str]
+    versions: dict[str, str]  # of libraries, where they are not the release's
     questions: list[Question]
 
 
 def read_settings(path: Path) -> Settings:
+    """The settings in a file. Raises `CourseError` with the key and the remedy."""
     try:
-        top = _table(msgspec.toml.decode(path.read_text("utf-8-sig")), _Top, "")
-        if top.show_hidden not in VISIBILITIES:
+        table = _table(msgspec.toml.decode(path.read_text("utf-8-sig")), _Top, "")
+        if table.show_hidden not in VISIBILITIES:
             raise ValueError(f"show_hidden must be one of {', '.join(VISIBILITIES)}")
-        questions = [_question(number, table) for number, table in top.questions.items()]
+        if unknown := table.versions.keys() - {*VERSIONED}:
+            raise ValueError(f"versions has {min(unknown)}; it takes {', '.join(VERSIONED)}")
+        questions = [_question(number, own) for number, own in table.questions.items()]
         names = [name for question in questions for name in question.names]
         if twice := [name for name in names if names.count(name) > 1]:
             raise ValueError(f"{twice[0]} is in two questions")
-        classes = {name.partition(".")[0] for name in names if "." in name}
+        classes = {top(name) for name in names if "." in name}
         if both := classes & set(names):
             raise ValueError(f"{min(both)} is listed both whole and by its methods")
         if not any(question.names and not question.supplied for question in questions):
@@ -72,11 +81,18 @@ def read_settings(path: Path) -> Settings:
         raise CourseError(f"{path}: {error}") from None
     questions.sort(key=lambda question: question.number)
     return Settings(
-        top.title, str(top.seed), top.show_hidden, top.data, top.waive, top.libraries, questions
+        table.title,
+        str(table.seed),
+        table.show_hidden,
+        table.data,
+        table.waive,
+        table.libraries,
+        table.versions,
+        questions,
     )
 
 
-def _table(table: dict[str, Any], kind: type[Table], where: str) -> Table:
+def _table(table: dict[str, Any], kind: type[Keys], where: str) -> Keys:
     keys = kind.__struct_fields__
     for key in (key for key in table if key not in keys):
         if key in _Top.__struct_fields__:
@@ -97,6 +113,8 @@ def _question(number: str, table: dict[str, Any]) -> Question:
     names = [*q.functions, *q.answers]
     if q.written and names:
         raise ValueError(f"a written question has no functions or answers,{where}")
+    if q.max_words and not q.written:
+        raise ValueError(f"max_words is for a question with written = true,{where}")
     is_named = all(re.fullmatch(r"\w+(\.\w+)?", name) for name in q.functions)
     if not (q.written or names) or not is_named or not all(map(str.isidentifier, q.answers)):
         raise ValueError(
@@ -112,7 +130,7 @@ def _question(number: str, table: dict[str, Any]) -> Question:
             )
     title = q.title or ", ".join(q.functions) or ("in words" if q.written else "concepts")
     points = 0 if q.drop else q.points
-    rules = q.may_change_arguments, q.forbidden, q.written
+    rules = q.may_change_arguments, q.forbidden, q.written, q.max_words
     return Question(int(number), title, points, q.seconds, q.functions, q.answers, q.drop, *rules)
 
 

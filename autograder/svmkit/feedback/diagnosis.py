@@ -17,10 +17,13 @@ def diagnose(name: str, runner: Runner, spec: Spec, or_in_part: bool = False) ->
     probes = spec.probes.get(name)
     if not probes:
         return ""
-    probed = [probe(name, requests, runner, probes["labels"]) for requests in probes["requests"]]
-    seen, problems = [got for got, _ in probed], [problem for _, problem in probed]
-    if set(problems) - {"", RAISED}:
-        return ""
+    seen, problems = [], []
+    for requests in probes["requests"]:
+        got, problem = probe(name, requests, runner, probes["labels"])
+        if problem not in ("", RAISED):
+            return ""
+        seen.append(got)
+        problems.append(problem)
     found = {mistake for mistake, wrong in probes["wrong"] if alike(seen, wrong)}
     if not found and 3 * problems.count(RAISED) <= len(seen):
         # Another form of a mistake may also crash on an edge case where the stored form is right.

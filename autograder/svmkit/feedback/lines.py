@@ -1,8 +1,12 @@
 """Have a worker search for a line, and believe only the numbers that it gives."""
 
+import logging
+import re
 from collections.abc import Mapping
 from typing import Any
 
+from svmkit.model.errors import OutOfTime
+from svmkit.model.limits import SUBMISSION_SECONDS
 from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN
 from svmkit.model.result import CheckResult, Line
 from svmkit.model.show import clean
@@ -12,49 +16,48 @@ from svmkit.upload.program import Program
 from svmkit.worker.search.search import STEPS
 from svmkit.worker.search.trials import PASSED
 
-SECONDS = 1.8  # for one search. If the clock ends it, no line is shown
+SECONDS = 1.8  # for one search, which its count of steps should end before
 ALL_SECONDS = 4  # for one submission
 ALL_STEPS = 3 * STEPS
 
+log = logging.getLogger(__name__)
+
 
 def is_worth_a_search(results: list[CheckResult], spec: Spec) -> bool:
+    """Whether a function fails in a way that an edit could mend."""
     failed = [r for r in results if not r.passed and r.function in spec.functions]
     return any(result.problem not in (BLANK, LIBRARY, MISPLACED, NOT_RUN) for result in failed)
 
 
 class LineFinder:
+    """Finds lines for one submission. `sources` has the public checks, and their modules."""
+
     def __init__(self, sources: Mapping[str, str], seconds: float = ALL_SECONDS) -> None:
-        """`sources` has the public checks, and the modules that they import."""
         self._sources, self._seconds = sources, seconds
+        self.ran_out: list[str] = []  # the functions whose search had too little time
 
     def add_lines(self, session: Session, results: list[CheckResult], names: list[str]) -> None:
         """Give lines to the failures of these functions among the public `results`."""
-        names = [
-            n
-            for n in names
-            if is_worth_a_search([r for r in results if r.function == n], session.spec)
-        ]
-        for name in names:
-            own = [result for result in results if result.function == name]
-            lines = self.find(session, own, min(STEPS, ALL_STEPS // len(names)))
-            for result in (result for result in own if not result.passed):
-                result.lines = lines
-        if names:
-            session.launcher.close()  # edited code has run there
+        own = {name: [result for result in results if result.function == name] for name in names}
+        own = {name: its for name, its in own.items() if is_worth_a_search(its, session.spec)}
+        for its in own.values():
+            lines = self.find(session, its, min(STEPS, ALL_STEPS // len(own)))
+            for result in its:
+                result.lines = [] if result.passed else lines
+        session.forget_edits()
 
     def find(self, session: Session, results: list[CheckResult], steps: int = STEPS) -> list[Line]:
         """The lines for one function, given its public results."""
         name, program, spec = results[0].function, session.program, session.spec
-        if not is_worth_a_search(results, spec) or name not in program.influences:
+        if not is_worth_a_search(results, spec) or name not in program.behind:
             return []
-        own = {n for file, ns in program.files.items() if file not in program.provided for n in ns}
         others = set(map(top, spec.functions)) - {top(name)}
         numbers = [
-            number
-            for number in program.influences[name]
-            if number in own and not others & {*program.statements[number].binds}
+            n for n in program.behind[name] if not others & program.statements[n].names.binds
         ]
-        numbers.sort(key=lambda number: top(name) not in program.statements[number].binds)
+        numbers.sort(key=lambda number: top(name) not in program.statements[number].names.binds)
+        if any("SyntaxError" in result.output for result in results):
+            return _syntax_errors(program, numbers, results)
         request = {
             "name": name,
             "sources": self._sources,
@@ -63,14 +66,36 @@ class LineFinder:
             "statements": numbers,
             "steps": steps,
         }
-        reply, spent = session.aside(name, ["find", request], min(SECONDS, self._seconds))
-        self._seconds -= spent
-        places = reply[:2] if isinstance(reply, list) else []
-        lines = [_checked(place, program, numbers) for place in places]
+        lines = [_checked(place, program, numbers) for place in self._search(session, request)]
         return sorted({(x.place, x.line): x for x in lines if x}.values(), key=lambda x: x.line)
+
+    def _search(self, session: Session, request: dict[str, Any]) -> list[Any]:
+        """The places that a worker gives. A search must leave time for the hidden checks."""
+        seconds = min(SECONDS, self._seconds)
+        try:
+            if seconds <= 0 or session.launcher.left < 0.7 * SUBMISSION_SECONDS:
+                raise OutOfTime
+            reply, spent = session.search(request, seconds)
+        except OutOfTime:
+            self.ran_out.append(request["name"])
+            reply, spent = None, seconds
+        self._seconds -= spent
+        log.debug("the search for a line in %s took %.2f s", request["name"], spent)
+        return reply[:2] if isinstance(reply, list) else []
+
+
+def _syntax_errors(program: Program, numbers: list[int], results: list[CheckResult]) -> list[Line]:
+    """The lines that do not parse, and that these results complain of."""
+    said, lines = "\n".join(result.output for result in results), []
+    for number in numbers:
+        statement = program.statements[number]
+        if re.search(rf"{re.escape(statement.place)}, line {statement.error_line}\b", said):
+            lines.append(_checked([number, statement.error_line, 0, -1], program, numbers))
+    return [line for line in lines if line][:2]
 
 
 def _checked(place: Any, program: Program, numbers: list[int]) -> Line | None:
+    """The line that a worker's four numbers stand for, if it is one of these statements'."""
     if not (isinstance(place, list) and [type(item) for item in place] == [int] * 4):
         return None
     number, line, start, end = place
@@ -84,4 +109,9 @@ def _checked(place: Any, program: Program, numbers: list[int]) -> Line | None:
     start, end = (len(whole[:at].decode(errors="ignore")) for at in (max(start, 0), end % 10**6))
     text = clean(whole.decode().replace("\t", " "), 300)
     start = min(start, max(len(text) - 1, 0))
-    return Line(clean(statement.place, 300), line, text, start, max(start + 1, min(end, len(text))))
+    end = max(start + 1, min(end, len(text)))
+    above = "\n".join(texts[at] for at in range(statement.line, line + 1))
+    functions = re.findall(
+        r"(?m)^ {0,4}def +(\w+)" if above[:5] == "class" else r"(?m)^def +(\w+)", above
+    )
+    return Line(clean(statement.place, 300), line, text, start, end, "".join(functions[-1:])[:100])

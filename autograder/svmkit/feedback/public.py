@@ -2,15 +2,11 @@
 
 from dataclasses import replace
 
-from svmkit.checks.check import CHANGED_ARGUMENT, Check, run_checks
+from svmkit.checks.check import CHANGED_ARGUMENT, Check, checks_of, run_checks
 from svmkit.feedback.diagnosis import diagnose
 from svmkit.model.outcome import BLANK, Runner
 from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.model.spec import Question, Spec
-
-
-def _rank(results: list[CheckResult]) -> tuple[int, int]:
-    return sum(result.passed for result in results), -sum(bool(r.problem) for r in results)
 
 
 class PublicRun:
@@ -23,17 +19,9 @@ class PublicRun:
         self._results: dict[int, QuestionResult] = {}
 
     def question(self, question: Question) -> QuestionResult:
+        """The results of a question, with a hint on each failure."""
         if question.number not in self._results:
-            checks = [check for check in self.checks if check.question == question.number]
-            results = run_checks(checks, self.runner, self.spec)
-            for name in dict.fromkeys(result.function for result in results):
-                own = [at for at, result in enumerate(results) if result.function == name]
-                if name in self.spec.functions:
-                    best = self._in_best_load(
-                        [checks[at] for at in own], [results[at] for at in own]
-                    )
-                    for at, result in zip(own, best, strict=True):
-                        results[at] = result
+            results = run_checks(checks_of(question.number, self.checks), self.runner, self.spec)
             named = {result.function for result in results if result.mistake}
             self._so_far[question.number] = results
             explained = [r if r.passed else self._explain(r, r.function in named) for r in results]
@@ -42,39 +30,18 @@ class PublicRun:
             )
         return self._results[question.number]
 
-    def _in_best_load(self, checks: list[Check], results: list[CheckResult]) -> list[CheckResult]:
-        """One function's results, in the load that passes most. Among equals, Python's is taken."""
-        name = results[0].function
-        for load in self.runner.other_loads(name) if _rank(results)[0] < len(results) else ():
-            before = self.runner.take(name, load)
-            again = run_checks(checks, self.runner, self.spec)
-            is_tie = _rank(again)[0] == _rank(results)[0]
-            if _rank(again) >= _rank(results):
-                results = again
-            else:
-                before = self.runner.take(name, before)
-            if is_tie:
-                self.runner.also_as_good(name, before)
-            if all(result.passed for result in results):
-                break
-        return results
-
     def _explain(self, result: CheckResult, is_named: bool) -> CheckResult:
         name = result.function
-        for earlier in sorted(
-            self.spec.earlier(name, self.runner.uses(name)), key=self.spec.functions.index
-        ):
+        used = self.spec.earlier(name, self.runner.uses(name))
+        for earlier in sorted(used, key=list(self.spec.question_of).index):
             if not self._passes(earlier):
-                return replace(
-                    result,
-                    hint=f"Fix {self._what(earlier, name)} first: {name} uses {earlier}, "
-                    "which does not pass its own checks yet.",
-                    mistake="",
-                    problem="" if result.problem == BLANK else result.problem,
-                    output=f"{earlier} is not finished."
-                    if result.problem == BLANK
-                    else result.output,
+                hint = (
+                    f"Fix {self._what(earlier, name)} first: {name} uses {earlier}, "
+                    "which does not pass its own checks yet."
                 )
+                if result.problem == BLANK:
+                    result = replace(result, problem="", output=f"{earlier} is not finished.")
+                return replace(result, hint=hint, mistake="")
         if name not in self.diagnoses:
             self.diagnoses[name] = diagnose(name, self.runner, self.spec, not is_named)
         return self.named(result)

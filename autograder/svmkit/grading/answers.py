@@ -1,74 +1,61 @@
 """Run one question's checks on the reference, and its mistakes on their inputs."""
 
 import json
-import sys
 from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from svmkit.checks.check import BrokenCheck, Check, run_checks
+from svmkit.checks.check import BrokenCheck, Check, checks_of, run_checks
 from svmkit.checks.probes import alike, probe
 from svmkit.checks.stored import remembering
-from svmkit.grading.judge import hidden_checks, judge
+from svmkit.grading.hidden import hidden_checks
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
-from svmkit.model.outcome import Outcome
+from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
-from svmkit.model.spec import Question, top
+from svmkit.model.spec import Question
 from svmkit.sandbox.in_process import InProcess
-from svmkit.sandbox.session import Session
 from svmkit.worker.calls.forbidden import resolve
-from svmkit.worker.plan import Plan
-from svmkit.worker.run import Loaded
+from svmkit.worker.steps import StepCounter
 
 Calls = list[tuple[Request, Outcome]]  # of one check
 
 
-class Recorder(Loaded):
+class Recorder(Runner):
     """The reference. It notes each call, and counts what a solution's time goes by."""
 
     def __init__(self, key: AnswerKey) -> None:
-        super().__init__(key.reference, key.spec, Plan(is_fixed=True))
-        self.key, self._calls = key, Calls()
+        self.key, self._run, self._calls = key, key.run_reference(), Calls()
         self.counts: Counter[tuple[str, str]] = Counter()
 
     def calls_of(self, check: Check) -> Calls:
+        """Run a check, and return the calls that it has made."""
         self._calls = []
-        run_checks([check], self, self.spec, self.key.extras)
+        run_checks([check], self, self.key.spec, self.key.extras)
         return self._calls
 
     def call(self, request: Request) -> Outcome:
-        lines, packages, outer = 0, set[str](), sys.gettrace()
-
-        def count(frame: Any, event: str, argument: Any) -> Any:
-            nonlocal lines
-            lines += event == "line"
-            packages.add(top(frame.f_globals.get("__name__", "")))
-            return count if frame.f_builtins is self.builtins else None
-
-        sys.settrace(count)
-        try:
-            outcome = super().call(request)
-        finally:
-            sys.settrace(outer)
+        counter = StepCounter(self._run.builtins)
+        with counter:
+            outcome = self._run.call(request)
         size = sum(item.size for item in request.arguments if isinstance(item, np.ndarray))
-        if packages & set(self.spec.libraries):  # whose overhead outweighs small arrays
+        if self.key.spec.libraries:  # whose overhead outweighs small arrays
             size = 0
-        measures = {"calls": 1, "lines": lines, "data": lines * (size + 100)}
+        measures = {"calls": 1, "lines": counter.lines, "data": counter.lines * (size + 100)}
         self.counts.update({(request.name, measure): n for measure, n in measures.items()})
         self._calls.append((request, outcome))
         return outcome
 
 
 def work_out(key: AnswerKey, question: Question) -> dict[str, Any]:
+    """A question's part of the key. Raises `CourseError` if the reference fails a check."""
     _refuse_unknown_bans(key, question)
     _grade_reference(key, question)
     recorder = Recorder(key)
-    public = {
-        c: recorder.calls_of(c) for c in key.assignment.public if c.question == question.number
-    }
+    public = {c: recorder.calls_of(c) for c in checks_of(question.number, key.assignment.public)}
     counted = recorder.counts.copy()
     with remembering(key.known):
         hidden = {check: recorder.calls_of(check) for check in hidden_checks(key, question.number)}
@@ -136,12 +123,12 @@ def _workload(public: Counter, everything: Counter, question: Question) -> dict[
 
 
 def _probes(key: AnswerKey, name: str, scripts: list[list[Request]]) -> dict[str, Any]:
-    """See checks/diagnosis.py."""
+    """What feedback/diagnosis.py recognises this function's mistakes by."""
     spelled = [json.dumps([request.to_json() for request in script]) for script in scripts]
     requests = [json.loads(text) for text in dict.fromkeys(spelled)]
 
     def returned(solution: list[str], labels: bool) -> list[Any]:
-        with Session(key.load(*solution), key.spec, InProcess) as session:
+        with key.session(key.program(*solution), InProcess) as session:
             return [probe(name, script, session, labels)[0] for script in requests]
 
     entries = [e for e in key.assignment.entries if e.function == name and e.diagnose]

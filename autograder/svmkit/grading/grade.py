@@ -1,5 +1,6 @@
 """Grade an upload: files -> source -> worker -> judge -> result."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,26 +10,41 @@ from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import refuse_if_python_is_too_old
 from svmkit.model.errors import GraderFault, Stopped
-from svmkit.model.limits import LOADER_SECONDS, MAX_SCRATCH, MB
+from svmkit.model.limits import MAX_SCRATCH, MB, PARSER_SECONDS
 from svmkit.model.outcome import RAISED
 from svmkit.model.result import Result
 from svmkit.sandbox.client import Sandbox
 from svmkit.upload.choose import refuse
 from svmkit.upload.program import Program
 
+_TOO_MUCH = "The upload is too large or too deeply nested to read. Clear the notebook's outputs."
+
+log = logging.getLogger(__name__)
+
 
 def upload_of(path: Path) -> list[tuple[str, str]]:
-    """A file, folder or zip, as the loader takes it."""
+    """A file, folder or zip, as `grade` takes it: (the name to call it by, its path)."""
     return [("" if path.is_dir() else path.name, str(path.resolve()))]
 
 
-def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Result:
-    """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours."""
+def grade(
+    key: AnswerKey,
+    upload: Sequence[tuple[str, str]],
+    sandbox: Sandbox,
+    secrets: Sequence[Path] = (),
+) -> Result:
+    """Returns a result whatever the upload does. Raises `GraderFault` if the fault is ours.
+
+    No student code runs unless it is shown to be unable to read the hidden checks and `secrets`.
+    """
     files = key.assignment.files
     try:
-        sandbox.prove([files.paths[name] for name in files.group(HIDDEN)], key.spec.libraries)
+        hidden = [files.paths[name] for name in files.group(HIDDEN)]
+        sandbox.prove([*hidden, *secrets], key.spec.libraries)
+        log.debug("student code is confined in mode %s", sandbox.mode)
         sandbox.lacked_room = False
-        program = _load_apart(key, upload, sandbox)
+        program = _parse(key, upload, sandbox)
+        _log_choice(program)
         result = judge(key, program, sandbox.worker, finder=LineFinder(key.public_sources))
     except GraderFault:
         raise
@@ -39,20 +55,29 @@ def grade(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -
     return result
 
 
-def _load_apart(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Program:
-    """`choose.load`, in a process that an upload can exhaust without harm."""
+def _parse(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Program:
+    """`choose.read_program`, in a process that an upload can exhaust without harm."""
     request = {"paths": upload, "spec": key.spec.outline(), "provided": key.provided}
+    parser = sandbox.parser()
     try:
-        (loader := sandbox.loader()).send(request, LOADER_SECONDS)
-        sandbox.get_ready(key.spec)
-        reply = loader.receive(LOADER_SECONDS, limit=64 * MB)
-    except Stopped:
+        parser.send(request, PARSER_SECONDS)
+        sandbox.get_ready(key.spec)  # whose failure is a GraderFault
+        reply = parser.receive(PARSER_SECONDS, limit=64 * MB)
+    except Stopped as stop:
+        log.debug("the parser was stopped: %r", stop)
         reply = {}
+    sandbox.drop_swollen_parser()
     if "fault" in reply:
-        raise GraderFault(f"the loader failed: {reply['fault']}")
-    if not reply:
-        return refuse(key.spec, "The upload is too large or too deeply nested to read.")
-    return Program.from_json(reply)
+        raise GraderFault(f"the parser failed: {reply['fault']}")
+    return Program.from_json(reply) if reply else refuse(key.spec, _TOO_MUCH)
+
+
+def _log_choice(program: Program) -> None:
+    log.debug("chose %s", program.file or "no file")
+    for file, numbers in program.files.items():
+        log.debug("%s has %d statements", file, len(numbers))
+    for note in program.notes:
+        log.debug("%s", note)
 
 
 def _refuse_if_it_could_not_write(result: Result, sandbox: Sandbox) -> None:

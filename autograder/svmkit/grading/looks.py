@@ -1,19 +1,23 @@
 """Why the staff should look at a graded program, and when there must be no grade at all."""
 
 import platform
+from collections import defaultdict
 
+from svmkit.feedback.stops import unfinished_behind
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import LIBRARY, MISPLACED, RAISED
 from svmkit.model.result import QuestionResult, Result
 from svmkit.model.show import clean
+from svmkit.model.spec import top
 from svmkit.sandbox.session import Session
 from svmkit.upload.program import Program
 
-PYTHON = (3, 13)  # that students may write, and that Gradescope's image gets
+MAX_PLACES = 3
 
 
 def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
-    found = session.program.looks + session.looks
+    """A sentence for each reason to doubt the grade."""
+    found = session.program.looks + _looks_at_the_run(session, questions)
     for check in (check for question in questions for check in question.public):
         if check.problem == MISPLACED:
             found.append(f"{check.function} is written, but cannot run: {check.output}")
@@ -24,12 +28,50 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]
 
 
+def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list[str]:
+    """Where a statement that did not finish may have changed a verdict, either way."""
+    spec, program, stopped = session.spec, session.program, session.state.stopped
+    checks = [check for question in questions for check in question.public + question.hidden]
+    failing = {check.function for check in checks if not check.passed}
+    doubted: dict[tuple[int, ...], list[str]] = defaultdict(list)
+    for name in spec.question_of:
+        numbers = unfinished_behind(session, [name])
+        if name not in failing:  # then the stopped statement may have been about to spoil it
+            numbers = [n for n in numbers if n in stopped and _sets_for_good(program, n, name)]
+        elif name in spec.answers:
+            numbers = numbers or sorted(stopped)
+        if numbers:
+            doubted[tuple(numbers[:MAX_PLACES])].append(name)
+    found = [
+        f"The marks for {', '.join(names)} may depend on what did not finish: "
+        f"{'; '.join(program.statements[number].where for number in numbers)}."
+        for numbers, names in doubted.items()
+    ]
+    if session.launcher.left <= 0:
+        found.append("It used up the time for a whole submission.")
+    return found
+
+
+def _sets_for_good(program: Program, number: int, name: str) -> bool:
+    """Whether a statement defines a function, or sets a variable, that is behind `name`.
+
+    A loop's own variable is given back, and an experiment's variable replaces no function.
+    """
+    names, needed = program.statements[number].names, {top(name)}
+    variables = set[str]()
+    for other in (program.statements[n].names for n in program.behind[name] if n != number):
+        needed |= other.reads | other.reads_later
+        variables |= other.binds - other.defines
+    sets = (names.binds | names.changes) - names.loop_variables
+    return bool(needed & (names.defines | (sets & variables)))
+
+
 def refuse_if_python_is_too_old(program: Program, result: Result) -> None:
     """Code that is right in the Python of the handout must not lose marks in an older one."""
     checks = [check for q in result.questions for check in q.public + q.hidden]
-    for number in sorted(program.influencing(c.function for c in checks if not c.passed)):
+    for number in program.behind_all({check.function for check in checks if not check.passed}):
         statement = program.statements[number]
-        if statement.python and tuple(map(int, statement.python.split("."))) <= PYTHON:
+        if statement.python:
             cause = clean(
                 f"{statement.place}, line {statement.error_line} needs Python {statement.python}, "
                 f"and the grader has {platform.python_version()}."

@@ -4,7 +4,6 @@ import gc
 import itertools
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, ProcessPoolExecutor, wait
@@ -18,6 +17,7 @@ _work: Callable[[Any], Any]
 
 
 def cores() -> int:
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -50,7 +50,6 @@ def spread(
 
 def _start(make: Callable[[], Callable[[Any], Any]], stop: Any) -> None:
     global _work
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # local.Timed interrupts by it
 
     def end_with_parent() -> None:
         stop.poll(None)  # returns when the other end is closed, by its owner or by its death

@@ -3,6 +3,7 @@
 import dataclasses
 import importlib.util
 import json
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -14,37 +15,39 @@ from svmkit.model.errors import CourseError
 from svmkit.model.spec import Question, Spec
 from svmkit.model.storage import cache_folder, recalled, remember, write_whole
 
+log = logging.getLogger(__name__)
+
 
 def cache_name(assignment: Assignment) -> str:
-    """Changes whenever a grade could."""
+    """The name under which a key is saved. It changes whenever a grade could."""
     return f"{assignment.name}-{assignment.spec.version}-{fingerprints.of_engine()}"
 
 
 def as_json(key: AnswerKey) -> str:
+    """What `open_key` reads back."""
     names = ("provided", "solution", "public_files", "known", "fingerprints")
     parts = {name: getattr(key, name) for name in names}
     return json.dumps({"spec": dataclasses.asdict(key.spec), **parts})
 
 
 def open_key(folder: Path, cache: Path | None = None) -> AnswerKey:
+    """The key of the assignment in `folder`, from the cache if it is there."""
     assignment = Assignment(folder)
     path = (cache or cache_folder()) / f"{cache_name(assignment)}.json"
     try:
         data = json.loads(path.read_bytes())
         spec = Spec.from_json(data.pop("spec"))
         return AnswerKey(assignment, spec, seed=assignment.settings.seed, **data)
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-        key = _prepare(assignment)  # it has not been worked out, or its file is damaged
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError) as error:
+        log.debug("working out the expected values, which are not saved: %r", error)
+    key = _prepare(assignment)
     write_whole(path, as_json(key))
     return key
 
 
 def _prepare(assignment: Assignment) -> AnswerKey:
     bare = _without_answers(assignment)
-    uses = {
-        q.number: {used for name in q.names for used in [name, *bare.reference.mentions[name]]}
-        for q in bare.spec.graded
-    }
+    uses = {question.number: bare.functions_used(question) for question in bare.spec.graded}
     prints = {str(n): its for n, its in fingerprints.of_questions(assignment, uses).items()}
     parts = [_part(bare, question, prints[str(question.number)]) for question in bare.spec.graded]
 
@@ -72,15 +75,16 @@ def _without_answers(assignment: Assignment) -> AnswerKey:
                 f"{assignment.folder / 'assignment.toml'}: {library!r}, under libraries, is not "
                 "installed. Give the name by which it is imported, such as sklearn."
             )
-    solution, provided = master.solution(files, outline), master.provided(files)
+    provided = master.provided(files, settings.data)
+    outline = dataclasses.replace(outline, provided=list(provided))
+    solution = master.solution(files, outline, provided)
     spec = dataclasses.replace(
         outline,
         parameters=master.parameters(files, outline),
         given=master.given(files, outline),
         asked=markers.around_answers(files, outline),
-        folders=["data"] if settings.data else [],
-        provided=list(provided),
-        imports=master.imports(solution),
+        data_files=master.data_files(files, settings.data, provided),
+        imports=master.imports(solution, provided),
         hints={entry.mistake: entry.hint for entry in assignment.entries if entry.mistake},
     )
     public_files = files.for_students(*files.group(PUBLIC))

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from svmkit.checks.check import CHANGED_ARGUMENT, Check
+from svmkit.checks.check import CHANGED_ARGUMENT, Check, checks_of
 from svmkit.grading.key import AnswerKey
 from svmkit.model.outcome import LIBRARY, LIMIT, NOT_RUN
 from svmkit.model.result import CheckResult, QuestionResult, Result
@@ -41,7 +41,7 @@ def _scored(key: AnswerKey, question: QuestionResult) -> QuestionResult:
 def shares(key: AnswerKey, number: int) -> dict[Check, float]:
     """The points of each of a question's hidden checks."""
     [points] = [question.points for question in key.spec.questions if question.number == number]
-    checks = [check for check in key.assignment.hidden if check.question == number]
+    checks = checks_of(number, key.assignment.hidden)
     weights = [check.weight for check in checks]
     # Rounding the running total makes the shares add up to the question's points.
     totals = [round(points * sum(weights[:n]) / sum(weights), 2) for n in range(len(weights) + 1)]

@@ -15,14 +15,23 @@ FOLDER = Path(__file__).absolute().parents[2]  # the one that holds svmkit.zip
 
 @dataclass(frozen=True)
 class Kit:
+    """What tests/kit holds."""
+
     spec: Spec
     checks: list[Check]
     provided: dict[str, str]
     sources: dict[str, str]  # of the checks and their modules
 
+    def handout_files(self) -> dict[str, bytes]:
+        """The modules and the data beside which a program runs, as far as they are still there."""
+        paths = {name: FOLDER.parents[1] / name for name in self.spec.data_files}
+        data = {name: path.read_bytes() for name, path in paths.items() if path.is_file()}
+        return data | {name: text.encode() for name, text in self.provided.items()}
+
 
 @functools.cache
 def kit() -> Kit:
+    """The kit that this module was imported from."""
     data = json.loads((FOLDER / "assignment.json").read_bytes())
     spec = Spec.from_json(data["spec"])
     sources = {

@@ -3,6 +3,7 @@
 import base64
 import html
 import io
+import logging
 from dataclasses import dataclass
 
 from svmkit.checks.figure import Draw
@@ -10,6 +11,8 @@ from svmkit.checks.figure import Draw
 
 @dataclass
 class Shown:
+    """Text with a green or a red edge."""
+
     text: str
     passed_all: bool
     picture: bytes = b""  # a PNG file
@@ -37,6 +40,7 @@ def drawn(draw: Draw) -> bytes:
         figure, data = Figure((6, 2.8), dpi=90, layout="constrained"), io.BytesIO()
         draw(figure.subplots())
         FigureCanvasAgg(figure).print_png(data)
-    except Exception:
+    except Exception as error:
+        logging.getLogger(__name__).debug("no picture: %r", error)
         return b""
     return data.getvalue()

@@ -1,60 +1,55 @@
 """Run a student's program in a child process, on any system, where it cannot touch their files."""
 
 import atexit
-import contextlib
 import json
+import logging
 import os
 import queue
 import subprocess
 import sys
 import tempfile
 import threading
-import time
+from collections.abc import Mapping
 from typing import Any
+
+import psutil
 
 from svmkit.local.kit import FOLDER
 from svmkit.model import wire
 from svmkit.model.errors import GraderFault, OutOfTime, Stopped
 from svmkit.model.spec import Spec
+from svmkit.sandbox.clock import LOOK_EVERY, Clock
+from svmkit.sandbox.launcher import WORKER_VARIABLES, write_files
 from svmkit.upload.libraries import first_layers
 
+START_SECONDS = 120  # by the clock, for its imports
+
 _START = (
-    "import json, sys; sys.path[0] = sys.argv[1]; "
-    "from svmkit.worker.main import main; main(*json.loads(sys.argv[2]))"
+    "import json, sys; sys.path[0] = sys.argv[1]; from svmkit.worker import main; "
+    "main.serve_on_students_machine(*json.loads(sys.argv[2]))"
 )
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
 _ENDED = object()
 
 _spares: list["SubprocessWorker"] = []
 
+log = logging.getLogger(__name__)
+
 
 class SubprocessWorker:
-    """A `launcher.Process`. Its time is the clock's."""
+    """A `launcher.Worker` in a temporary folder. Ask `is_ready` before any other use."""
 
     def __init__(self, spec: Spec, layers: int) -> None:
-        self.spent, self.layers = 0.0, layers
+        self.layers = layers
         self._folder = tempfile.TemporaryDirectory(prefix="svmkit-", ignore_cleanup_errors=True)
-        environment = {
-            **os.environ,
-            **dict.fromkeys(_ONE_THREAD, "1"),
-            **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._folder.name),
-            "MPLBACKEND": "Agg",
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-        }
+        temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._folder.name)
+        libraries = json.dumps([layers, spec.libraries, spec.imports])
         self._process: Any = subprocess.Popen(
-            [
-                sys.executable,
-                "-c",
-                _START,
-                str(FOLDER),
-                json.dumps([layers, spec.libraries, spec.imports]),
-            ],
+            [sys.executable, "-c", _START, str(FOLDER), libraries],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             cwd=self._folder.name,
-            env=environment,
+            env={**os.environ, **WORKER_VARIABLES, **temporary},
             start_new_session=True,  # an interrupt is for the notebook to handle
         )
         self._messages: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -62,35 +57,57 @@ class SubprocessWorker:
         atexit.register(self.close)
 
     def _listen(self) -> None:
-        with contextlib.suppress(EOFError, ValueError, OSError), self._process.stdout as replies:
-            while True:
-                self._messages.put(wire.receive(replies.read))
-        self._messages.put(_ENDED)
+        try:
+            with self._process.stdout as replies:
+                while True:
+                    self._messages.put(wire.receive(replies.read))
+        except (EOFError, ValueError, OSError):
+            self._messages.put(_ENDED)
 
     def is_ready(self) -> bool:
+        """Wait for its imports. It tells its ID, since on Windows ours may be a launcher's."""
         try:
-            return self.receive(120) == "ready" and self._process.poll() is None
-        except Stopped:
+            greeting = self._messages.get(timeout=START_SECONDS)
+            if greeting is _ENDED or self._process.poll() is not None:
+                return False
+            self._clock = Clock(psutil.Process(greeting["ready"]))
+        except (queue.Empty, psutil.NoSuchProcess):
             return False
-        finally:
-            self.spent = 0.0
+        self._clock.count_cpu()
+        self._imports = self._clock.spent
+        return True
+
+    @property
+    def spent(self) -> float:
+        return self._clock.spent - self._imports
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        write_files(self._folder.name, files)
 
     def send(self, request: Any, seconds: float) -> None:
-        with contextlib.suppress(OSError):  # then `receive` reports it
-            self._process.stdin.write(wire.pack(request))
-            self._process.stdin.flush()
+        try:
+            wire.send(self._process.stdin.fileno(), request)
+        except OSError as error:  # `receive` will find that it has ended
+            log.debug("a worker did not take a request: %s", error)
 
     def receive(self, seconds: float) -> Any:
-        began = time.monotonic()
-        try:
-            message = self._messages.get(timeout=max(seconds, 0.01))
-        except queue.Empty:
-            raise OutOfTime from None
-        finally:
-            self.spent += time.monotonic() - began
+        deadline = self.spent + seconds
+        self._clock.begin_waiting()
+        while True:
+            try:
+                message = self._messages.get(timeout=LOOK_EVERY)
+                break
+            except queue.Empty:
+                self._clock.look(is_waiting=True)
+            if self.spent > deadline:
+                raise OutOfTime
+        self._clock.count_cpu()
         if message is _ENDED:
             raise Stopped("It ended Python itself, where it should have returned a result.")
         return message
+
+    def mark(self) -> None:
+        pass
 
     def is_clean(self) -> bool:
         return True
@@ -99,8 +116,7 @@ class SubprocessWorker:
         atexit.unregister(self.close)
         self._process.kill()
         self._process.wait()
-        with contextlib.suppress(OSError):
-            self._process.stdin.close()
+        self._process.stdin.close()
         self._folder.cleanup()
 
 
@@ -111,9 +127,12 @@ def keep_one_ready(spec: Spec) -> None:
 
 
 def start(spec: Spec, layers: int) -> SubprocessWorker:
-    for is_spare in (True, False) if _spares and _spares[0].layers == layers else (False,):
+    """A worker that is ready: the spare one, if that fits and is still alive."""
+    while True:
+        is_spare = bool(_spares) and _spares[0].layers == layers
         worker = _spares.pop() if is_spare else SubprocessWorker(spec, layers)
         if worker.is_ready():
             return worker
         worker.close()
-    raise GraderFault(f"The checks could not start another Python ({sys.executable}).")
+        if not is_spare:
+            raise GraderFault(f"The checks could not start another Python ({sys.executable}).")

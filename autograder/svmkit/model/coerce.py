@@ -24,6 +24,7 @@ class _Dict(dict):
 
 
 def coerce(value: Any) -> Any:
+    """Plain data, as a check gets it."""
     made: Any
     if type(value) is list:
         return [item if type(item) in (float, int) else coerce(item) for item in value]

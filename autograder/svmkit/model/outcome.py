@@ -2,7 +2,6 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +20,8 @@ PROBLEMS = ("", BLANK, RAISED, UNUSABLE, LIBRARY, LIMIT, NOT_RUN, MISPLACED)
 
 @dataclass
 class Outcome:
+    """The value of one call or, if `problem` is set, the reason that it has none."""
+
     value: Any = None
     problem: str = ""
     message: str = ""
@@ -28,35 +29,37 @@ class Outcome:
     changed: list[int] = field(default_factory=list)  # positions of arguments
     received: list[dict[str, Any]] = field(default_factory=list)  # by stand-ins, call by call
     printed: str = ""
-    variables: list[str] = field(default_factory=list)  # notebook variables that it reads
     uses: list[str] = field(default_factory=list)  # other graded functions that it called
 
-    @classmethod
-    def not_run(cls, hung: str) -> "Outcome":
-        return cls(problem=NOT_RUN, message=f"Not run, because {hung} ran out of time before.")
+
+def not_run(name: str, reason: str = "ran out of time") -> str:
+    """The message for a call that is not made, because an earlier call of `name` was ended."""
+    return f"Not run, because {name} {reason} before."
+
+
+def out_of_time(name: str, seconds: float) -> str:
+    """The message for a call that was ended at its time limit."""
+    return (
+        f"{name} ran out of time: it has {seconds:g} s for all its checks. "
+        "Look for a loop that never ends, a wait, or a great deal of printing or plotting, "
+        "also in the functions that it calls."
+    )
 
 
 class Runner:
-    """Student code, wherever it runs."""
+    """Student code that can be called, wherever it runs."""
 
     def call(self, request: Request) -> Outcome:
         raise NotImplementedError
 
     @functools.cached_property
     def used(self) -> dict[str, set[str]]:
-        """The graded functions that each has been seen to rely on."""
+        """The graded functions that each has been seen to call."""
         return defaultdict(set)
 
     def uses(self, name: str) -> set[str]:
-        """The other graded functions that `name` has relied on so far."""
-        return self.used[name] - {name}
-
-    def other_loads(self, name: str) -> Iterator[Any]:
-        """Other ways to load the program, in which `name` could mean something else."""
-        return iter(())
-
-    def take(self, name: str, load: Any) -> Any:
-        """Call `name` in this load from now on. Returns the load that it had."""
-
-    def also_as_good(self, name: str, load: Any) -> None:
-        """Note that `name` passes as many public checks in this load as in the one it has."""
+        """The other graded functions that `name` has relied on, also through one another."""
+        found = [name]
+        for user in found:
+            found += self.used[user].difference(found)
+        return set(found) - {name}

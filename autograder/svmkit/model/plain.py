@@ -11,6 +11,7 @@ import numpy as np
 
 MAX_VALUES = 200_000
 MAX_DEPTH = 16
+MAX_WHOLE = 2**1000  # up to which an int stays one. A float holds little more
 
 # What an array of each kind becomes. Any other becomes a list.
 DTYPES = {
@@ -48,6 +49,8 @@ class Handle:
     kind: str  # the name of its class
 
 
+A_METHOD = Handle("", "method")  # what reading a method as an attribute gives
+
 Keep = Callable[[Any], Handle | None]  # says whether an object may stay in the worker
 
 
@@ -69,7 +72,7 @@ class _Copier:
         self._spend(1)
         if depth > MAX_DEPTH:
             raise NotPlain("something that contains itself, or is nested too deeply")
-        if type(item) is float or (type(item) is int and abs(item) < 2**63):
+        if type(item) is float or (type(item) is int and abs(item) < MAX_WHOLE):
             return item
         if type(item) is np.float64:
             return float(item)
@@ -89,7 +92,7 @@ class _Copier:
             return np.datetime64(item).astype(DTYPES["M"])
         if isinstance(item, datetime.timedelta | np.timedelta64):
             return np.timedelta64(item, "ns")
-        if isinstance(item, numbers.Integral) and abs(int(item)) < 2**63:
+        if isinstance(item, numbers.Integral) and abs(int(item)) < MAX_WHOLE:
             return int(item)
         if isinstance(item, complex | np.complexfloating):
             return np.complex128(item)

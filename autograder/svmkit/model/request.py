@@ -10,6 +10,7 @@ from svmkit.model.plain import Handle
 CALL = "call"  # of a graded function; or an answer is read
 DRAW = "draw"  # the same, for the plot that it makes
 IS_STARTED = "is started"
+VARIABLES = "variables"  # the top-level variables that the function reads are listed
 NEW = "new"  # an object of the class `detail`
 METHOD = "method"  # the one named `detail` is called
 GET, SET = "get", "set"  # the attribute `detail`
@@ -18,6 +19,8 @@ APPLY = "apply"  # the second argument, a stand-in, is called on the object and 
 
 @dataclass
 class Request:
+    """One call, or one use of an object that an earlier call of the same check made."""
+
     name: str  # the graded name whose time it takes, and which answers for the outcome
     args: tuple[Any, ...] = ()
     kwargs: dict[str, Any] = field(default_factory=dict)

@@ -1,9 +1,12 @@
 """The one result type. The terminal, JSON, HTML and CSV are all views of it."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from svmkit.model.outcome import BLANK, LIMIT
+
+PICTURE = re.compile(r"(data:image/[\w.+-]+;base64,[\w+/=]+)")  # as it is pasted into Markdown
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Line:
     text: str
     start: int = 0  # the columns to underline
     end: int = 0
+    function: str = ""  # that holds it
 
 
 @dataclass(frozen=True)
@@ -28,13 +32,15 @@ class Excerpt:
 
 @dataclass
 class CheckResult:
+    """The verdict of one check."""
+
     name: str
     title: str
     passed: bool = True
     output: str = ""
     hint: str = ""
     mistake: str = ""
-    problem: str = ""  # one of call.PROBLEMS
+    problem: str = ""  # one of outcome.PROBLEMS
     function: str = ""  # the graded name that the check used last
     points: float = 0
     lines: list[Line] = field(default_factory=list)
@@ -46,6 +52,8 @@ class CheckResult:
 
 @dataclass
 class QuestionResult:
+    """The verdicts of one question's checks."""
+
     number: int
     title: str
     public: list[CheckResult] = field(default_factory=list)
@@ -89,10 +97,28 @@ class Written:
     title: str
     points: float
     text: str  # empty if none was found
+    max_words: int = 0  # or no limit
+
+    @property
+    def prose(self) -> str:
+        """The text, without the data of its pictures."""
+        return PICTURE.sub("picture", self.text)
+
+    @property
+    def words(self) -> int:
+        """How many there are. A picture, a dash or a bullet is none."""
+        text = re.sub(r"!\[[^\]\n]{0,200}\]\([^)\s]{0,200}\)", " ", self.prose)
+        return sum(any(map(str.isalnum, word)) for word in text.split())
+
+    @property
+    def is_too_long(self) -> bool:
+        return 0 < self.max_words < self.words
 
 
 @dataclass
 class Result:
+    """All that grading finds in one upload."""
+
     assignment: str
     version: str
     questions: list[QuestionResult]

@@ -20,7 +20,14 @@ def clean(text: str, limit: int = 4_000) -> str:
 
 
 def show(value: Any) -> str:
-    """A value as one would type it, with long ones cut short."""
+    """Return a value as one would type it, for a message. A long one is cut short.
+
+    Args:
+        value: Plain data: a result, or an input.
+
+    Example:
+        fail(f"The folds {show(folds)} overlap.")
+    """
     if hasattr(type(value), "iloc"):
         value = table_of(value)
     value = exact(value)
@@ -44,7 +51,7 @@ def show(value: Any) -> str:
         text = ", ".join(f"{key!r}: {show(item)}" for key, item in value.items())
         return f"{{{text}}}" if len(text) <= 400 else f"{{{text[:400]} ...}}"
     if isinstance(value, float):
-        return f"{value + 0.0:.8g}"
+        return f"{value + 0.0:.{17 if 1e8 <= abs(value) < 1e17 and value.is_integer() else 8}g}"
     if isinstance(value, StandIn):
         return f"<{value.name}>"
     if isinstance(value, Handle):
@@ -61,4 +68,5 @@ def _show_table(table: Table) -> str:
 
 
 def count(number: int, noun: str) -> str:
+    """A number with its noun, as in "1 word" and "2 words"."""
     return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -4,29 +4,33 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-ANSWER_SECONDS = 0.3
-MOST_SECONDS = 38  # all the time limits together
+from svmkit.model.limits import ANSWER_SECONDS
+
+PYTHON = (3, 13)  # that students may write, and that Gradescope's image and the container have
 NUMERIC_FORMS = {
     "number": "a number",
     "fraction": "a number from 0 to 1",
     "count": "a whole number",
 }
 
-_OUTLINE = ("name", "title", "version", "libraries", "given", "asked", "folders", "provided")
+_OUTLINE = ("name", "title", "version", "libraries", "given", "asked", "provided")
 
 
 @dataclass(frozen=True)
 class Question:
+    """One table of assignment.toml."""
+
     number: int
     title: str
     points: float
     seconds: float  # for each function, over all its calls
     functions: list[str]  # "Model.fit" is a method
     answers: dict[str, str]  # variable -> its choices ("abcd"), or one of NUMERIC_FORMS
-    supplied: bool
+    supplied: bool  # it is dropped, and the handout gives its solution
     may_change_arguments: bool = False
     forbidden: list[str] = field(default_factory=list)
     written: bool = False  # it is answered in words, and marked by the staff
+    max_words: int = 0  # of that answer; 0 for no limit
 
     @property
     def names(self) -> list[str]:
@@ -35,6 +39,8 @@ class Question:
 
 @dataclass
 class Spec:
+    """An assignment, without its checks, solution or seed. Students and workers get a copy."""
+
     name: str
     title: str
     version: str
@@ -43,13 +49,13 @@ class Spec:
     parameters: dict[str, list[str]] = field(default_factory=dict)  # by function
     given: list[str] = field(default_factory=list)  # see master.given
     asked: dict[str, list[str]] = field(default_factory=dict)  # see markers.around_answers
-    folders: list[str] = field(default_factory=list)  # beside the handout's notebook
     provided: list[str] = field(default_factory=list)  # the handout's own modules
+    data_files: list[str] = field(default_factory=list)  # its other files that code may read
     imports: list[str] = field(default_factory=list)  # the reference's, which a worker starts with
     hints: dict[str, str] = field(default_factory=dict)  # by mistake
     subjects: dict[str, str] = field(default_factory=dict)  # by check, if it calls several names
-    workload: dict[str, float] = field(default_factory=dict)  # by function; see workload.py
-    probes: dict[str, Any] = field(default_factory=dict)  # by function; see diagnosis.py
+    workload: dict[str, float] = field(default_factory=dict)  # by function; see grading/answers.py
+    probes: dict[str, Any] = field(default_factory=dict)  # by function; see feedback/diagnosis.py
 
     def __post_init__(self) -> None:
         self.question_of = {name: q for q in self.questions for name in q.names}
@@ -68,11 +74,12 @@ class Spec:
         return cls(**{**data, "questions": [Question(**q) for q in data["questions"]]})
 
     def outline(self) -> dict[str, Any]:
-        """What a loader or a worker needs of this, in JSON's types."""
+        """What the parser or a worker needs of this, in JSON's types."""
         questions = [vars(question) for question in self.questions]
         return {**{key: getattr(self, key) for key in _OUTLINE}, "questions": questions}
 
     def seconds(self, name: str) -> float:
+        """The time limit of a graded name, over all its calls."""
         return ANSWER_SECONDS if name in self.answers else self.question_of[name].seconds
 
     def earlier(self, name: str, others: Iterable[str]) -> set[str]:
@@ -88,5 +95,5 @@ class Spec:
 
 
 def top(name: str) -> str:
-    """The top-level name that holds a graded name: itself, or its class."""
+    """What stands before the first dot: the class of a method, or the package of a module."""
     return name.partition(".")[0]

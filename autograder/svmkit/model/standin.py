@@ -12,6 +12,8 @@ import numpy as np
 
 @dataclass
 class StandIn:
+    """What `@stand_in` makes of a function."""
+
     name: str
     source: str
     settings: dict[str, Any] = field(default_factory=dict)
@@ -35,7 +37,20 @@ class StandIn:
 
 
 def stand_in(function: Callable) -> StandIn:
-    """Make `function` fit to pass to student code. It may use no global name but `np`."""
+    """Make a function fit to be passed to student code, as a trainer or a model is.
+
+    Args:
+        function: It may use no global name but `np`, and may import inside. Its docstring
+            completes the sentence "Here `name` ...", which a failure shows.
+
+    Example:
+        @stand_in
+        def train(X, y, slope=1):
+            "returns the same line for any data."
+            return np.array([slope]), 0
+
+        student.cross_validate(train.using(slope=2), X, y)
+    """
     source = textwrap.dedent(inspect.getsource(function))
     return StandIn(function.__name__, source[source.index("def ") :])
 

@@ -1,10 +1,10 @@
 """Where svmkit keeps what it can work out again."""
 
 import atexit
-import contextlib
 import functools
 import hashlib
 import json
+import logging
 import os
 import shutil
 import tempfile
@@ -37,6 +37,7 @@ def write_whole(path: Path, data: str | bytes) -> None:
 
 
 def digest(*parts: Any) -> str:
+    """A short hash of the parts' `repr`."""
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:24]
 
 
@@ -50,6 +51,9 @@ def recalled(name: str) -> Any:
 
 
 def remember(name: str, value: Any) -> Any:
-    with contextlib.suppress(OSError):  # on a full disk, it is worked out again
+    """Keep a value of JSON's types in the cache, and return it."""
+    try:
         write_whole(cache_folder() / f"{name}.json", json.dumps({"name": name, "value": value}))
+    except OSError as error:
+        logging.getLogger(__name__).debug("%s will be worked out again: %s", name, error)
     return value

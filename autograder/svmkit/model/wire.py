@@ -7,11 +7,13 @@ from typing import Any
 
 
 def pack(message: Any) -> bytes:
+    """A message as bytes."""
     data = json.dumps(message).encode()
     return len(data).to_bytes(4, "big") + data
 
 
 def send(fd: int, message: Any) -> None:
+    """Write a message to a file descriptor."""
     data = memoryview(pack(message))
     while data:
         data = data[os.write(fd, data) :]

@@ -1,4 +1,5 @@
-"""The processes in which uploads are parsed and student code runs.
+"""The judge's side of a worker: starting it, timing it, confining it, and doubting its replies.
 
-judge (client.py) -> forkserver.py -> a loader, and one worker at a time (worker.py, confine.py)
+session.py makes calls, in the workers that launcher.py starts. On the grader those come from
+client.py -> forkserver.py -> tasks.py, and child.py talks to each.
 """

@@ -1,6 +1,7 @@
-"""Talk to one child, and stop it when it goes past a limit."""
+"""Talk to one child of the fork server, and stop it when it goes past a limit."""
 
 import contextlib
+import math
 import os
 import random
 import select
@@ -8,7 +9,7 @@ import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import psutil
@@ -16,13 +17,17 @@ import psutil
 from svmkit.model import wire
 from svmkit.model.errors import GraderFault, OutOfTime, Stopped
 from svmkit.model.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
-from svmkit.sandbox.launcher import GARBLED
+from svmkit.sandbox.clock import LOOK_EVERY, Clock
+from svmkit.sandbox.launcher import GARBLED, write_files
 
-LOOK_EVERY = 0.04  # seconds, on average
-COUNT_EVERY = 0.01  # the kernel's count of CPU time is no finer
+# The signals that a process can bring on itself without sending one, which student code cannot.
+_OWN_SIGNALS = "SEGV BUS ILL FPE TRAP ABRT SYS PIPE ALRM VTALRM PROF XFSZ"
+_KILLED = "a grading process was killed from outside ({}); is the machine out of memory?"
 
 
 class Child:
+    """A worker, the parser or a probe. `end` has the fork server kill it, and gives its status."""
+
     def __init__(
         self,
         pid: int,
@@ -33,14 +38,18 @@ class Child:
     ) -> None:
         self._line, self._scratch, self._end, self._on_writing = line, scratch, end, on_writing
         self._process = psutil.Process(pid)
+        self._clock = Clock(self._process)
         self._status: int | None = None
-        self._asleep = self._deadline = self._size = 0.0
+        self._deadline = self._next_look = 0.0
+        self._furnished = 0  # bytes
         self._unread = b""
-        self._looked = self._next_look = self._counted = time.monotonic()
         self._poll = select.poll()
         self._poll.register(line)
         line.setblocking(False)
-        self.spent = 0.0  # seconds of CPU, and of sleep while a reply was due
+
+    @property
+    def spent(self) -> float:
+        return self._clock.spent
 
     def __enter__(self) -> "Child":
         return self
@@ -62,8 +71,12 @@ class Child:
             reply = str(stop)
         if reply != "ready":
             self.close()
-            raise GraderFault(f"a worker did not start: {reply}")
-        self._size = self._process.memory_info().vms
+            raise GraderFault(f"a grading process did not start: {reply}")
+        self.mark()
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        write_files(self._scratch, files)
+        self._furnished = sum(map(len, files.values()))
 
     def ask(self, request: Any, seconds: float, limit: int = MAX_REPLY) -> Any:
         self.send(request, seconds)
@@ -81,8 +94,7 @@ class Child:
     def receive(self, seconds: float, limit: int = MAX_REPLY) -> Any:
         with self._within(seconds):
             message = wire.receive(self._read, limit)
-            if time.monotonic() > self._counted + COUNT_EVERY:
-                self._count_time()
+            self._clock.count_cpu()
         if isinstance(message, dict) and message.get("wrote"):
             self._on_writing()
         return message
@@ -90,7 +102,8 @@ class Child:
     @contextlib.contextmanager
     def _within(self, seconds: float) -> Iterator[None]:
         """If anything goes wrong, close the child and raise `Stopped`."""
-        self._deadline, self._looked = self.spent + seconds, time.monotonic()
+        self._deadline = self.spent + seconds
+        self._clock.begin_waiting()
         try:
             yield
         except (EOFError, ConnectionError):
@@ -102,13 +115,21 @@ class Child:
             self.close()
             raise
 
+    def mark(self) -> None:
+        self._marked = self._holdings()
+
     def is_clean(self, room: int = 100 * MB) -> bool:
-        """Whether it has one thread and few files, and is within `room` of its first size."""
+        """Whether it has gained no thread, few files, and less than `room` of memory."""
         if self._status is not None or self._process.status() == psutil.STATUS_ZOMBIE:
             return False
-        grown = self._process.memory_info().vms - self._size
-        is_alone = self._process.num_threads() == 1
-        return is_alone and grown < room and not _is_fuller(self._scratch, 0.1)
+        most = 0, room, MAX_SCRATCH / 10, MAX_SCRATCH_FILES / 10
+        rows = zip(self._holdings(), self._marked, most, strict=True)
+        return all(now - marked <= allowed for now, marked, allowed in rows)
+
+    def _holdings(self) -> tuple[float, ...]:
+        """Its threads and its memory, and the size and the number of its files."""
+        memory = self._process.memory_info().vms
+        return self._process.num_threads(), memory, *_disk_use(self._scratch)
 
     def _read(self, size: int) -> bytes:
         if not self._unread:
@@ -127,62 +148,50 @@ class Child:
                 return
 
     def _look(self, is_waiting: bool) -> None:
-        """Time spent waiting for a CPU is not counted, so a busy machine changes no grade."""
-        now = time.monotonic()
-        if is_waiting and not self._is_runnable() and not self._poll.poll(0):
-            self._asleep += min(now - self._looked, 2 * LOOK_EVERY)
-        self._looked = now
-        self._next_look = now + LOOK_EVERY * random.uniform(0.5, 1.5)  # so it cannot be timed
-        self._count_time()
+        self._clock.look(is_waiting)
+        pause = LOOK_EVERY * random.uniform(0.5, 1.5)  # so that it cannot be timed
+        self._next_look = time.monotonic() + pause
+        if is_waiting and self._process.status() == psutil.STATUS_STOPPED:
+            self.close()
+            raise GraderFault("a grading process was suspended from outside.")
         if is_waiting and self.spent > self._deadline:
             raise OutOfTime
         if self._process.num_threads() > MAX_THREADS:
             raise Stopped(f"It started more than {MAX_THREADS} threads.")
-        if self._scratch and _is_fuller(self._scratch, 1):
+        size, files = _disk_use(self._scratch)
+        if size > MAX_SCRATCH + self._furnished or files > MAX_SCRATCH_FILES:
             raise Stopped(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
 
-    def _count_time(self) -> None:
-        self._counted = time.monotonic()
-        with contextlib.suppress(psutil.ZombieProcess):
-            cpu = sum(self._process.cpu_times()[:2])
-            self.spent = cpu + self._asleep if sys.platform == "linux" else max(cpu, self._asleep)
-
-    def _is_runnable(self) -> bool:
-        if sys.platform != "linux":
-            return False  # threads cannot be seen there, so the clock counts
-        with contextlib.suppress(psutil.NoSuchProcess):
-            threads = [psutil.Process(thread.id) for thread in self._process.threads()]
-            return any(thread.status() == psutil.STATUS_RUNNING for thread in threads)
-        return True
-
     def _why_ended(self) -> str:
-        deadline = time.monotonic() + 1  # the line closes a moment before the process ends
-        while not (ended := self._has_ended()) and time.monotonic() < deadline:
-            time.sleep(0.005)
-        self.spent += 0 if ended else 1
+        """The message for a child that has closed its line. Raises if it was not its own doing."""
+        began = self.spent
+        while not (has_ended := self._has_ended()) and self.spent < began + 1:
+            time.sleep(LOOK_EVERY / 8)  # the line closes a moment before the process ends
+            self._clock.look(is_waiting=True)
         status = self.close()
-        if ended and status == -signal.SIGKILL:  # which student code cannot send
-            raise GraderFault("a worker was killed from outside; is the machine out of memory?")
-        if ended and status < 0:
-            return f"It crashed Python ({signal.strsignal(-status)})."
-        return "It ended Python itself, where it should have returned a result."
+        if status >= 0 or not has_ended:
+            return "It ended Python itself, where it should have returned a result."
+        if signal.Signals(-status).name.removeprefix("SIG") not in _OWN_SIGNALS.split():
+            raise GraderFault(_KILLED.format(signal.strsignal(-status)))
+        return f"It crashed Python ({signal.strsignal(-status)})."
 
     def _has_ended(self) -> bool:
         is_zombie = self._process.status() == psutil.STATUS_ZOMBIE
         return is_zombie and (sys.platform != "linux" or self._process.num_threads() <= 1)
 
 
-def _is_fuller(folder: str, share: float) -> bool:
-    """Whether `folder` holds more than this share of what it may."""
+def _disk_use(folder: str) -> tuple[float, float]:
+    """The size and the number of the files in `folder`, counted no further than the limit."""
     size, files, todo = 0, 0, [folder]
     while todo and files <= MAX_SCRATCH_FILES:
         try:
             for entry in list(os.scandir(todo.pop())):
                 files += 1
                 size += entry.stat().st_size
-                todo += [entry.path] if entry.is_dir() else []
+                if entry.is_dir():
+                    todo.append(entry.path)
         except FileNotFoundError:
             continue
         except OSError:
-            return True  # it hid a folder, or nested it out of reach
-    return size > share * MAX_SCRATCH or files > share * MAX_SCRATCH_FILES
+            return math.inf, math.inf  # it hid a folder, or nested it out of reach
+    return size, files

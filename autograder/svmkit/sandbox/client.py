@@ -1,8 +1,8 @@
-"""The judge's side of the forkserver: start it, prove that it confines, and ask it for children."""
+"""Start the fork server, prove that it confines, and ask it for children."""
 
-import contextlib
 import functools
 import importlib.util
+import logging
 import os
 import socket
 import subprocess
@@ -18,6 +18,7 @@ from svmkit.model.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
 from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder
 from svmkit.sandbox.child import Child
+from svmkit.sandbox.launcher import WORKER_VARIABLES
 from svmkit.upload.libraries import LAST_LAYER, first_layers
 
 # Without the collector, imports are a tenth faster. Each child turns it on again.
@@ -25,26 +26,30 @@ _START = (
     "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; "
     "from svmkit.sandbox.forkserver import main; main(*sys.argv[1:4])"
 )
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+_ENDED = "the process that starts workers has ended"
 _WAYS_ON = (
     "Grade as root (as in Docker), on Linux 5.13 or later, or on Gradescope; "
     "or pass --no-sandbox for code that you trust."
 )
 
+log = logging.getLogger(__name__)
+
 
 def confining_modes() -> list[str]:
-    """The modes of confine.py to try, best first."""
+    """The modes of confinement/modes.py to try, best first."""
     if sys.platform != "linux" or not hasattr(os, "fork"):
         return []
     return ["landlock", "jail"] if os.geteuid() == 0 else ["landlock"]
 
 
 def modes_here(no_sandbox: bool) -> list[str]:
-    """None, where grading needs a container."""
+    """The modes that a command may use. There are none where grading needs a container."""
     return ["none"] if no_sandbox and hasattr(os, "fork") else confining_modes()
 
 
 class _ForkServer:
+    """The line to one fork server."""
+
     def __init__(self, control: socket.socket) -> None:
         self.control, self.scratch = control, ""
 
@@ -55,33 +60,40 @@ class _ForkServer:
         self.scratch = greeting["scratch"]
 
     def fork(self, request: dict[str, Any]) -> tuple[int, socket.socket]:
+        """Have it start a child. Returns that one's ID, and a line to it."""
         ours, theirs = socket.socketpair()
-        with theirs, contextlib.suppress(ConnectionError):  # then _hear reports it
-            self.control.sendall(wire.pack(request))
-            socket.send_fds(self.control, [b"."], [theirs.fileno()])
-        return self._hear(), ours
+        with theirs:
+            return self._ask(request, theirs), ours
 
     def end(self, pid: int) -> int:
-        with contextlib.suppress(ConnectionError):
-            self.control.sendall(wire.pack({"end": pid}))
+        """Have it kill a child. Returns that one's exit status."""
+        return self._ask({"end": pid})
+
+    def _ask(self, request: dict[str, Any], line: socket.socket | None = None) -> Any:
+        try:
+            self.control.sendall(wire.pack(request))
+            if line:
+                socket.send_fds(self.control, [b"."], [line.fileno()])
+        except ConnectionError:
+            raise GraderFault(_ENDED) from None
         return self._hear()
 
     def _hear(self) -> Any:
         try:
             return wire.receive(self.control.recv)
         except (EOFError, ConnectionError):
-            raise GraderFault("the process that starts workers has ended") from None
+            raise GraderFault(_ENDED) from None
 
 
 class Sandbox:
-    """Starts at once, so that the forkserver loads while the judge does. Use it in a `with`."""
+    """Starts at once, so that the fork server loads while the judge does. Use it in a `with`."""
 
     def __init__(self, modes: Sequence[str]) -> None:
         if not modes or not hasattr(os, "fork"):
             raise GraderFault("This system grades only in Docker or Podman, by `svmkit grade`.")
         self._modes, self.scratch = list(modes), ""
         self.lacked_room = False  # whether a worker has wanted to write, and could not be let
-        self._loader: Child | None = None
+        self._parser: Child | None = None
         self._secrets: Sequence[Path] = ()
         self._launch()
 
@@ -101,7 +113,7 @@ class Sandbox:
         ours, theirs = socket.socketpair()
         self._forkservers = {(0, ""): _ForkServer(ours)}  # by their layers, and what is in the last
         environment = {
-            **dict.fromkeys(_ONE_THREAD, "1"),
+            **WORKER_VARIABLES,
             **{
                 k: v
                 for k, v in os.environ.items()
@@ -109,9 +121,6 @@ class Sandbox:
             },
             "PATH": "/usr/bin:/bin:/usr/sbin:/sbin",
             "TMPDIR": tempfile.gettempdir(),
-            "PYTHONHASHSEED": "0",
-            "PYTHONUTF8": "1",
-            "MPLBACKEND": "Agg",
             "MPLCONFIGDIR": str(cache_folder() / "matplotlib"),
         }
         path = [str(Path(__file__).parents[2])]
@@ -134,8 +143,9 @@ class Sandbox:
         while not self.scratch:
             try:
                 self.scratch = self._proven(self._forkservers[0, ""], libraries)
-            except (GraderFault, Stopped) as fault:
+            except GraderFault as fault:
                 reasons.append(f"{self.mode}: {fault}")
+                log.debug("passing over mode %s", reasons[-1])
                 self.__exit__()
                 if len(self._modes) == 1:
                     raise GraderFault(
@@ -153,20 +163,28 @@ class Sandbox:
             paths = [*map(str, self._secrets), __file__]
             if not libraries and (sklearn := importlib.util.find_spec("sklearn")):
                 paths.append(str(sklearn.origin))
-            if found := probe.ask({"secrets": paths, "folder": folder}, seconds=10):
+            try:
+                found = probe.ask({"secrets": paths, "folder": folder}, seconds=10)
+            except Stopped as stop:
+                raise GraderFault(f"the probe of the confinement failed. {stop}") from None
+            if found:
                 raise GraderFault(f"it could {', '.join(found)}")
         return forkserver.scratch
 
-    def loader(self) -> Child:
+    def parser(self) -> Child:
         """The child that parses uploads. It runs none of their code, so one serves many."""
-        if self._loader and not self._loader.is_clean(room=20 * MB):
-            self._loader.close()
-            self._loader = None
-        self._loader = self._loader or self._child(self._forkservers[0, ""], "load")
-        return self._loader
+        self.drop_swollen_parser()
+        self._parser = self._parser or self._child(self._forkservers[0, ""], "parse")
+        return self._parser
+
+    def drop_swollen_parser(self) -> None:
+        """End the parser if it has grown or died, so that a worker can have its memory."""
+        if self._parser and not self._parser.is_clean(room=20 * MB):
+            self._parser.close()
+            self._parser = None
 
     def get_ready(self, spec: Spec) -> None:
-        """Import what the first worker will need, while the loader is busy."""
+        """Import what the first worker will need, while the parser is busy."""
         self._forkserver(spec, first_layers(spec))
 
     def worker(self, spec: Spec, layers: int) -> Child:
@@ -177,12 +195,13 @@ class Sandbox:
         request = {"task": "forkserver", "libraries": spec.libraries, "imports": spec.imports}
         key = layers, str(request) if layers == LAST_LAYER else ""
         if key not in self._forkservers:
-            forkserver = self._forkservers[key] = _ForkServer(
-                self._forkserver(spec, layers - 1).fork(request)[1]
-            )
-            self._proven(
-                forkserver, spec.libraries
-            ) if layers == LAST_LAYER else forkserver.await_ready()
+            _, line = self._forkserver(spec, layers - 1).fork(request)
+            forkserver = self._forkservers[key] = _ForkServer(line)
+            log.debug("importing layer %d of the libraries", layers)
+            if layers == LAST_LAYER:  # whose workers may read more
+                self._proven(forkserver, spec.libraries)
+            else:
+                forkserver.await_ready()
         return self._forkservers[key]
 
     def _child(self, forkserver: _ForkServer, task: str) -> Child:

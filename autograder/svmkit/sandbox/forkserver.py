@@ -1,10 +1,9 @@
 """The parent of all workers. It holds the libraries, and never a solution or a submission.
 
 There is one worker at a time, so that workers can take turns at one scratch folder. For each of
-libraries.LAYERS there is another forkserver, a child of the one before, started when it is needed.
+libraries.LAYERS there is another fork server, a child of the one before, started when it is needed.
 """
 
-import contextlib
 import decimal  # noqa: F401  # for fractions and statistics; it may need a system library
 import gc
 import os
@@ -26,13 +25,14 @@ from svmkit.worker.environment import import_layer
 
 
 def main(mode: str, cache: str, fd: str) -> None:
-    _serve_apart(socket.socket(fileno=int(fd)), mode, Path(cache), 0, set())
+    """Serve the judge on the socket `fd`, until it closes that."""
+    _serve_anew(socket.socket(fileno=int(fd)), mode, Path(cache), 0, set())
 
 
-def _serve_apart(
+def _serve_anew(
     control: socket.socket, mode: str, cache: Path, layers: int, packages: set[str]
 ) -> None:
-    """Serve with a confinement, and a scratch folder, of this forkserver's own."""
+    """Serve with a confinement, and a scratch folder, of this fork server's own."""
     try:
         confinement = Confinement(mode, cache, packages)
         confinement.prepare()
@@ -103,7 +103,7 @@ def _add_layer(
         _give_up(control, error)
     if layers == LAST_LAYER:  # whose workers may read more
         packages = with_requirements(request["libraries"])
-        _serve_apart(control, confinement.mode, confinement.cache, layers, packages)
+        _serve_anew(control, confinement.mode, confinement.cache, layers, packages)
     _serve(control, confinement, layers)
 
 
@@ -115,9 +115,9 @@ def _end(pid: int, task: str) -> int:
 
 def _empty(folder: Path) -> None:
     """Remove what a worker left, however deep and whatever its permissions."""
-    for path in folder.iterdir():
-        with contextlib.suppress(OSError, RecursionError):
+    try:
+        for path in folder.iterdir():
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-    if os.listdir(folder):
+    except (OSError, RecursionError):
         subprocess.run(["chmod", "-R", "u+rwX", folder], check=True)
         subprocess.run(["find", folder, "-mindepth", "1", "-delete"], check=True)

@@ -1,40 +1,44 @@
 """A worker that is only a part of this process. It is for the instructor's own code."""
 
-import time
+import tempfile
 from collections import deque
+from collections.abc import Mapping
 from typing import Any
 
 from svmkit.model.errors import OutOfTime
 from svmkit.model.spec import Spec
-from svmkit.worker.alarm import time_limit
+from svmkit.sandbox.launcher import write_files
+from svmkit.worker.alarm import Alarm
 from svmkit.worker.server import Server
-
-PATIENCE = 3  # clock time, in multiples of a limit on CPU time
 
 
 class InProcess:
-    def __init__(self, spec: Spec, layers: int, kind: type[Server] = Server) -> None:
+    """A `launcher.Worker` without confinement, and without a limit on memory."""
+
+    def __init__(self, spec: Spec, layers: int) -> None:
         self.spent = 0.0
         self._messages: deque[Any] = deque()
-        self._server = kind(self._messages.append)
+        self._folder = tempfile.TemporaryDirectory(prefix="svmkit-", ignore_cleanup_errors=True)
+        self._server = Server(self._messages.append, self._folder.name, memory=lambda: 0)
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        write_files(self._folder.name, files)
 
     def send(self, request: Any, seconds: float) -> None:
-        began = time.thread_time()
-        try:
-            with time_limit(PATIENCE * seconds):
-                self._server.answer(request)
-        except OutOfTime:
-            self.spent += seconds
-        else:  # a load imports libraries, which a real worker has been given
-            self.spent += min(time.thread_time() - began, 0.1 * seconds)
+        with Alarm(seconds) as alarm:
+            self._server.answer(request)
+        self.spent += alarm.spent
 
     def receive(self, seconds: float) -> Any:
         if not self._messages:
             raise OutOfTime
         return self._messages.popleft()
 
+    def mark(self) -> None:
+        pass
+
     def is_clean(self) -> bool:
         return True
 
     def close(self) -> None:
-        pass
+        self._folder.cleanup()

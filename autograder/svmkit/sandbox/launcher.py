@@ -1,128 +1,224 @@
-"""Start workers for one program, one at a time, and keep the clock while they load it."""
+"""Start workers for one program, one at a time, and see its top-level statements through."""
 
-from collections.abc import Callable, Collection
+import logging
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Protocol
 
-from svmkit.model.errors import Stopped
+from svmkit.model import limits
+from svmkit.model.errors import OutOfTime, Stopped
+from svmkit.model.plan import TOO_LARGE, TOO_LATE, Plan
 from svmkit.model.spec import Spec
 from svmkit.upload.libraries import LAST_LAYER, first_layers
 from svmkit.upload.program import Program
-from svmkit.worker.plan import Plan, Setback
-
-# The clock is a backstop, for a call that Python cannot interrupt or count. In seconds:
-EXPERIMENTS = 0.25  # all the statements that no graded name can depend on
-STATEMENT = 1  # any other statement
-FREE_STATEMENT = 4  # one that a second load lets run
 
 GARBLED = "It sent back something too large or too garbled to read."
+NO_TIME_LEFT = "Not run, because the whole submission has used up its time."
+_IGNORED = "was stopped: a single step in it takes too long."
+_GIVEN_UP = "was not run: too much had to be stopped above it."
+
+# In the environment of every worker's process, so that code does the same everywhere.
+WORKER_VARIABLES = {
+    **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    "MALLOC_ARENA_MAX": "1",
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",
+    "PYTHONUTF8": "1",
+}
+
+log = logging.getLogger(__name__)
 
 
 class NeedsLibraries(Exception):
     """A worker has ended because it needs more of libraries.LAYERS, which the next will have."""
 
 
-class Process(Protocol):
-    """A worker that runs server.py. What it sends may have been written by student code."""
+class Worker(Protocol):
+    """A process that runs worker/server.py. What it sends may have been written by student code."""
 
-    spent: float  # seconds
+    @property
+    def spent(self) -> float:
+        """The seconds that it has used."""
+
+    def furnish(self, files: Mapping[str, bytes]) -> None:
+        """Put the handout's files into its folder, before it is sent anything."""
 
     def send(self, request: Any, seconds: float) -> None: ...
 
     def receive(self, seconds: float) -> Any:
         """Its next message. Raises `Stopped`."""
 
+    def mark(self) -> None:
+        """Note its threads, memory and files, for `is_clean`."""
+
     def is_clean(self) -> bool:
-        """Whether it has no threads, memory or files that the next function would pay for."""
+        """Whether it has gained none of those since, which the next function would pay for."""
 
     def close(self) -> object: ...
 
 
-Start = Callable[[Spec, int], Process]  # given the number of layers of libraries
+Start = Callable[[Spec, int], Worker]  # is given the number of layers of libraries
 
 
-@dataclass
-class Attempt:
-    """How far a worker got with a load."""
+def write_files(folder: str, files: Mapping[str, bytes]) -> None:
+    """Fill a worker's empty folder. The worker may have a user ID of its own."""
+    for name, data in files.items():
+        path = Path(folder, name)
+        for parent in reversed(path.parents[: name.count("/")]):
+            parent.mkdir(exist_ok=True)
+            parent.chmod(0o777)
+        path.write_bytes(data)
+        path.chmod(0o666)
 
-    begun: list[int] = field(default_factory=list)  # statements, in order
-    stopped: dict[int, Setback] = field(default_factory=dict)
-    rescued: set[int] = field(default_factory=set)
-    unfinished: set[int] = field(default_factory=set)
-    loss: Stopped | None = None  # if it did not get to the end
+
+@dataclass(eq=False)
+class RunState:
+    """What is known so far of a program's run, with these `substitutes` from the reference."""
+
+    substitutes: Program | None = None
+    stopped: dict[int, str] = field(default_factory=dict)  # each with the end of a sentence on why
+    finished: set[int] = field(default_factory=set)  # statements that came to an end, or an error
+    errors: dict[int, str] = field(default_factory=dict)  # in the worker's own words, for the staff
+    called: set[str] = field(default_factory=set)  # graded functions, by top-level statements
+    kills: int = 0
+    seconds: float = 0  # that all its workers have taken to run it
 
 
 class Launcher:
-    def __init__(self, program: Program, spec: Spec, start: Start) -> None:
-        self.program, self.spec, self._start = program, spec, start
-        self.matter = program.influencing(spec.question_of)
-        self.process: Process | None = None
-        self.owner: object = None  # whoever asked for that process
-        self.was_clean = True  # when it had loaded
+    """Holds the one worker of a program. `files` are the handout's."""
+
+    def __init__(
+        self, program: Program, spec: Spec, start: Start, files: Mapping[str, bytes]
+    ) -> None:
+        self.program, self.spec, self._start, self._files = program, spec, start, files
+        self.worker: Worker | None = None
+        self.state: RunState | None = None  # of that worker
         self._request = {"program": program.to_json(), "spec": spec.outline()}
         self._layers = first_layers(spec)
-        self._spent = 0.0
+        self._spent, self._count = 0.0, 0
+        asked = sum(map(spec.seconds, spec.question_of))
+        self._allowed = limits.SUBMISSION_SECONDS + 2 * max(0, asked - limits.MOST_SECONDS)
 
     @property
     def spent(self) -> float:
         """The seconds that all workers have taken."""
-        return self._spent + (self.process.spent if self.process else 0)
+        return self._spent + (self.worker.spent if self.worker else 0)
+
+    @property
+    def left(self) -> float:
+        """The seconds that the whole submission still has."""
+        return self._allowed - self.spent
 
     def charge(self, seconds: float) -> None:
+        """Count time that the judge has spent on a worker's behalf."""
         self._spent += seconds
 
     def close(self) -> None:
-        self._spent, process = self.spent, self.process
-        self.process = self.owner = None
-        if process:
-            process.close()
+        self._spent, worker = self.spent, self.worker
+        self.worker = self.state = None
+        if worker:
+            worker.close()
 
-    def launch(
-        self,
-        plan: Plan,
-        seconds: float,
-        reference: Program | None = None,
-        hung: Collection[str] = (),
-    ) -> Attempt:
-        """Load in a new worker, with the functions of `reference` in place of the student's."""
-        others = {"reference": reference and reference.to_json(), "hung": sorted(hung)}
-        request = ["load", {**self._request, **others, "plan": plan.to_json()}]
-        while True:
+    def launch(self, state: RunState) -> None:
+        """Start workers until one has run the program with nothing stopped, and keep that one.
+
+        Raises `Stopped` if there is no time for that, or no statement to blame.
+        """
+        while self.left > 0:
             self.close()
-            self.process, attempt = self._start(self.spec, self._layers), Attempt()
+            known, before = len(state.stopped), self.spent
             try:
-                self.process.send(request, seconds)
-                self._follow(self.process, plan, seconds, attempt)
-                self.was_clean = self.process.is_clean()
+                is_done = self._run(state) and len(state.stopped) == known
             except NeedsLibraries:
-                continue
-            except Stopped as loss:
-                attempt.loss = loss
+                is_done = False
+            except BaseException:
                 self.close()
-            return attempt
+                raise
+            finally:
+                state.seconds += self.spent - before
+            log.debug("worker %d ran the statements in %.2f s", self._count, self.spent - before)
+            if is_done and self.worker:
+                self.worker.mark()
+                self.state = state
+                return
+        self.close()
+        raise Stopped(NO_TIME_LEFT)
 
-    def _follow(self, process: Process, plan: Plan, seconds: float, attempt: Attempt) -> None:
-        free, allowance = set(plan.free), EXPERIMENTS
-        limit, is_experiment = seconds, False
-        for _ in range(100_000):
-            began = process.spent
-            message = self._receive(process, min(limit, seconds - began))
-            allowance -= (process.spent - began) * is_experiment
-            if "at" not in message:
-                return self._read_report(message.get("reply"), attempt)
-            attempt.begun.append(number := self._number(message["at"]))
-            is_experiment = number not in self.matter
-            limit = allowance if is_experiment else FREE_STATEMENT if number in free else STATEMENT
-            limit = seconds if plan.is_fixed else limit
-        raise Stopped(GARBLED)
-
-    def _read_report(self, report: Any, attempt: Attempt) -> None:
+    def _run(self, state: RunState) -> bool:
+        """Run the program in a new worker. Returns whether that got to the end."""
+        self._count += 1
+        log.debug(
+            "worker %d starts, with %d layers of libraries, %d statements left out%s",
+            self._count,
+            self._layers,
+            len(state.stopped),
+            f", and the reference's {', '.join(state.substitutes.homes)}"
+            if state.substitutes
+            else "",
+        )
+        worker = self.worker = self._start(self.spec, self._layers)
+        worker.furnish(self._files)
+        plan = Plan(
+            dict(state.stopped),
+            sorted(state.finished),
+            limits.STATEMENT_SECONDS,
+            limits.RUN_SECONDS,
+        )
+        substitutes = state.substitutes and state.substitutes.to_json()
+        request = {**self._request, "plan": plan.to_json(), "substitutes": substitutes}
+        begun: list[int] = []
         try:
-            for number, (reason, is_library, ends_cell) in report["stopped"]:
-                setback = Setback(str(reason)[:2_000], bool(is_library), bool(ends_cell))
-                attempt.stopped[self._number(number)] = setback
-            attempt.rescued = set(map(self._number, report["rescued"]))
-            attempt.unfinished = set(map(self._number, report["unfinished"]))
+            worker.send(["run", request], limits.STATEMENT_SECONDS)
+            return self._follow(worker, state, begun)
+        except Stopped as loss:
+            if self.left <= 0:
+                return False
+            if not begun or begun[-1] in plan.skipped:
+                raise Stopped(f"Your file could not be run. {loss}") from None
+            cause = _IGNORED if isinstance(loss, OutOfTime) else f"was stopped. {loss}"
+            self._stop(state, begun.pop(), cause)
+            state.kills += 1
+            return False
+        finally:
+            state.finished.update(begun)
+            if state.kills >= limits.MAX_KILLS:
+                self._give_up(state)
+
+    def _follow(self, worker: Worker, state: RunState, begun: list[int]) -> bool:
+        """Hear a worker's news of its run, and add each statement that it begins to `begun`."""
+        seconds = _seconds(None)
+        while self.left > 0:
+            message = self._receive(worker, min(seconds + limits.GRACE_SECONDS, self.left))
+            if "reply" in message:
+                self._read_report(message["reply"], state)
+                return True
+            if "stopped" in message:
+                self._stop(state, self._number(message["stopped"]), _why(message.get("reason")))
+                continue
+            number, seconds = self._number(message.get("at")), _seconds(message.get("seconds"))
+            is_new = not (number in state.finished or self.program.statements[number].is_plain)
+            if is_new and state.seconds + worker.spent > limits.ALL_RUNS_SECONDS:
+                state.finished.update(begun)
+                self._give_up(state)
+                return False
+            begun.append(number)
+        return False
+
+    def _stop(self, state: RunState, number: int, why: str) -> None:
+        state.stopped.setdefault(number, why)
+        log.debug("%s %s", self.program.statements[number].where, why)
+
+    def _give_up(self, state: RunState) -> None:
+        """Run no more statements that could be slow, but for those that have finished before."""
+        for number, statement in enumerate(self.program.statements):
+            if not (statement.is_plain or number in state.finished or number in state.stopped):
+                self._stop(state, number, _GIVEN_UP)
+
+    def _read_report(self, report: Any, state: RunState) -> None:
+        try:
+            state.errors = {self._number(n): str(text) for n, text in report["errors"]}
+            state.called |= set(self.spec.functions).intersection(report["called"])
         except (TypeError, ValueError, LookupError):
             raise Stopped(GARBLED) from None
 
@@ -132,24 +228,42 @@ class Launcher:
         return number
 
     def ask(self, request: list[Any], seconds: float) -> Any:
-        """The reply of the worker that has loaded. If it raises, that worker is closed."""
-        assert self.process
+        """The reply of the worker that has run the program. If it raises, that worker is closed."""
+        assert self.worker
         try:
-            began = self.process.spent
-            self.process.send(request, seconds)
-            message = self._receive(self.process, seconds - (self.process.spent - began))
-            if "reply" not in message:
-                raise Stopped(GARBLED)
-            return message["reply"]
+            began = self.worker.spent
+            self.worker.send(request, seconds)
+            while True:  # a function may import a module, whose statements are then announced
+                left = seconds - (self.worker.spent - began)
+                if "reply" in (message := self._receive(self.worker, left)):
+                    return message["reply"]
+                if left < 0 or "stopped" in message:
+                    raise OutOfTime
         except (Stopped, NeedsLibraries):
             self.close()
             raise
 
-    def _receive(self, process: Process, seconds: float) -> dict[str, Any]:
-        message = process.receive(seconds)
+    def _receive(self, worker: Worker, seconds: float) -> dict[str, Any]:
+        message = worker.receive(seconds)
         if not isinstance(message, dict):
             raise Stopped(GARBLED)
         if message.get("layers") in range(self._layers + 1, LAST_LAYER + 1):
             self._layers = int(message["layers"])
+            log.debug("worker %d needs more libraries", self._count)
             raise NeedsLibraries
         return message
+
+
+def _seconds(claimed: Any) -> float:
+    """The limit that a worker says its statement has."""
+    most = 2 * limits.STATEMENT_SECONDS
+    return claimed if type(claimed) in (int, float) and 0 < claimed < most else most
+
+
+def _why(reason: Any) -> str:
+    """The end of a sentence that begins with the place of a statement that a worker stopped."""
+    if reason == TOO_LARGE:
+        return f"was stopped: it takes the memory in use past {limits.KEPT_MEMORY // limits.MB} MB."
+    if reason == TOO_LATE:
+        return f"was stopped: the statements above it had used up {limits.RUN_SECONDS:g} s."
+    return f"was stopped: it takes more than {limits.STATEMENT_SECONDS:g} s."

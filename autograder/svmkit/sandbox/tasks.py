@@ -1,17 +1,18 @@
-"""What a child of the forkserver does: parse uploads, try its confinement, or run student code."""
+"""What a child of the fork server does: parse uploads, try its confinement, or be a worker."""
 
 import functools
 import os
+import signal
 from typing import Any
 
 from svmkit.model import wire
-from svmkit.model.limits import LOADER_MEMORY, MAX_MEMORY, MAX_OPEN_FILES
+from svmkit.model.limits import MAX_MEMORY, PARSER_MEMORY
 from svmkit.model.spec import Spec
-from svmkit.sandbox.confinement.modes import Confinement, die_with_parent, limit_memory
+from svmkit.sandbox.confinement.modes import Confinement, die_with_parent
 from svmkit.sandbox.confinement.probe import holes
-from svmkit.upload.choose import load
-from svmkit.worker import environment
-from svmkit.worker.search.server import Searching
+from svmkit.upload.choose import read_program
+from svmkit.worker import main as worker
+from svmkit.worker.memory import SIZES_FD, Memory
 
 
 def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
@@ -19,30 +20,33 @@ def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
     receive = functools.partial(wire.receive, open(fd, "rb", closefd=False).read)  # noqa: SIM115
     send = functools.partial(wire.send, fd)
     try:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the judge sees where it came from
         die_with_parent()
-        limit_memory(LOADER_MEMORY if task == "load" else MAX_MEMORY)
-        if task != "load":
+        memory = Memory()
+        memory.limit(PARSER_MEMORY if task == "parse" else MAX_MEMORY)
+        if task != "parse":
             confinement.apply()
-            for other in set(range(3, MAX_OPEN_FILES)) - {fd}:  # such as Landlock's rules
-                os.closerange(other, other + 1)
+            os.closerange(3, fd)  # such as Landlock's rules
+            os.closerange(fd + 1, SIZES_FD)
     except Exception as error:
         send(f"{type(error).__name__}: {error}")
         return
     send("ready")
-    if task == "load":
+    if task == "parse":
         while True:
-            send(_load(receive()))
+            send(_parse(receive()))
     elif task == "probe":
         send(holes(**receive()))
     else:
-        environment.serve(receive, send, layers, Searching, confinement.packages)
+        worker.serve(receive, send, layers, confinement.packages, memory)
 
 
-def _load(request: dict[str, Any]) -> dict[str, Any]:
+def _parse(request: dict[str, Any]) -> dict[str, Any]:
+    """A `Program`; nothing, if the upload is too much to read; or a fault of our own."""
     try:
-        program = load(request["paths"], Spec.from_json(request["spec"]), request["provided"])
+        spec = Spec.from_json(request["spec"])
+        return read_program(request["paths"], spec, request["provided"]).to_json()
     except (MemoryError, RecursionError):
         return {}
     except Exception as error:
         return {"fault": f"{type(error).__name__}: {error}"}
-    return program.to_json()

@@ -9,51 +9,52 @@ from pathlib import PurePosixPath
 
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec, top
-from svmkit.upload.assemble import assemble
-from svmkit.upload.files import Cell, Refused, Upload, read_upload
+from svmkit.upload.cells import CUT, Cell
+from svmkit.upload.files import Refused, Upload, read_upload
 from svmkit.upload.misplaced import find_misplaced
-from svmkit.upload.program import ANYTHING, Program
-from svmkit.upload.project import FIGURES, Project
-from svmkit.upload.python.translate import Translated
+from svmkit.upload.program import ANYTHING, Program, Statement
+from svmkit.upload.project import Project
+from svmkit.upload.python.translate import Handout
 from svmkit.upload.written import find_answer
 
+FIGURES = "figures.py"  # the handout's module whose calls are left out
 MAX_NOTES = 8
 
 _OLD = re.compile(r"(?<![a-z])(old|backup|bak|draft|starter|template|original)(?![a-z])")
 
-Work = dict[str, dict[str, Translated]]  # by file, then by graded name
+Work = dict[str, dict[str, Statement]]  # by file, then by graded name
 
 
-def load(paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]) -> Program:
-    """Load files and folders, each given as (the name to call it by, its path).
+def read_program(
+    paths: Sequence[tuple[str, str]], spec: Spec, provided: Mapping[str, str]
+) -> Program:
+    """The program in files and folders, each given as (the name to call it by, its path).
 
-    `provided` holds the handout's own modules, for a student who did not upload them.
+    `provided` holds the text of the handout's own modules.
     """
     try:
         upload = read_upload(paths)
     except Refused as refusal:
         return refuse(spec, f"The upload is too large to grade. {refusal}")
-    return load_upload(upload, spec, provided)
-
-
-def load_cells(name: str, cells: list[Cell], spec: Spec, provided: Mapping[str, str]) -> Program:
-    """Load one file that is already in memory."""
-    return load_upload(Upload({name: cells}), spec, provided)
+    return program_in(upload, spec, provided)
 
 
 def refuse(spec: Spec, *reasons: str) -> Program:
+    """A program with nothing to grade, which says why and what to upload."""
     advice = f"Upload the notebook that you worked in ({spec.name}.ipynb), or {spec.name}.py."
     return Program(notes=[*(clean(reason, 400) for reason in reasons), advice])
 
 
-def load_upload(
+def program_in(
     upload: Upload, spec: Spec, provided: Mapping[str, str], helpers: Upload | None = None
 ) -> Program:
-    """`helpers` are files that may be imported, and that are not themselves graded."""
-    supplied = {name: [Cell(name, text)] for name, text in provided.items()}
-    beside = helpers.code if helpers else {}
-    project = Project(supplied | beside | upload.code, spec, FIGURES in provided)
-    own = [file for file in project.files if file in upload.code or file not in project.code]
+    """The program in an upload. `helpers` may be imported, and are not themselves graded."""
+    files_given = (helpers.code if helpers else {}) | upload.code
+    code = {f: cells for f, cells in files_given.items() if not _is_provided(f, cells, provided)}
+    figures = re.findall(r"(?m)^def (\w+)", provided.get(FIGURES, ""))
+    handout = Handout(frozenset(spec.functions), frozenset(spec.given), frozenset(figures))
+    project = Project(code, spec, handout)
+    own = [file for file in project.files if file in upload.code or file not in files_given]
     work = {file: _work(project, file) for file in own if _has_a_graded_name(project, file)}
     files = sorted(work, key=lambda file: (-len(work[file]), *_preference(file, spec)))
     missing = [name for name in spec.question_of if not any(name in w for w in work.values())]
@@ -65,14 +66,18 @@ def load_upload(
         reasons = list(misplaced.values())[:1] or _why_nothing(upload, spec)
         return replace(refuse(spec, *reasons), written=written)
     homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
-    program = assemble(project, homes, spec)
+    program = project.program(homes)
     program.file, program.misplaced, program.written = clean(files[0], 200), misplaced, written
-    program.provided = [file for file in program.files if _is_provided(project, file, provided)]
     program.folders = _folders(upload, files[0])
     program.looks = upload.unreadable[:3]
     for other in files[1:]:
         _note_other_file(program, other, work)
     program.looks += _syntax_errors(program)
+    program.looks += [
+        f"The answer to question {number} is too long to keep whole."
+        for number, text in written.items()
+        if CUT in text
+    ]
     program.looks = [clean(look, 600) for look in program.looks[:MAX_NOTES]]
     program.notes = [clean(note, 600) for note in program.notes[:MAX_NOTES]] + program.looks
     return program
@@ -96,16 +101,16 @@ def _has_a_graded_name(project: Project, file: str) -> bool:
     named = {name for name in names if name in text}
     if file in project.code and not (named or re.search(r"import \*|run\b", text)):
         return False
-    for one in project.module(file):
-        made = one.names.binds | one.names.binds_later
-        if one.statement.is_stub and made & names or made & named & one.names.global_names:
+    for statement in project.module(file):
+        binds, later = statement.names.binds, statement.names.binds_later
+        if (statement.is_stub and binds & names) or later & named:
             return True
-        if ANYTHING in made and not one.statement.imports and 2 * len(named) > len(names):
+        if ANYTHING in binds | later and not statement.imports and 2 * len(named) > len(names):
             return True  # as by exec
     return bool(_work(project, file))
 
 
-def _work(project: Project, file: str) -> dict[str, Translated]:
+def _work(project: Project, file: str) -> dict[str, Statement]:
     return {name: one for name in project.spec.question_of if (one := project.work(file, name))}
 
 
@@ -115,9 +120,10 @@ def _preference(file: str, spec: Spec) -> tuple:
     return is_old, path.stem != spec.name, ".ipynb" not in path.name, len(path.parts), file
 
 
-def _is_provided(project: Project, file: str, provided: Mapping[str, str]) -> bool:
-    cells = project.code.get(file, [])
-    return [cell.text for cell in cells] == [provided.get(PurePosixPath(file).name)]
+def _is_provided(file: str, cells: list[Cell], provided: Mapping[str, str]) -> bool:
+    """Whether an uploaded file is one of the handout's modules, unchanged."""
+    texts = [cell.text for cell in cells]
+    return any(f"/{file}".endswith(f"/{n}") and texts == [text] for n, text in provided.items())
 
 
 def _folders(upload: Upload, home: str) -> list[str]:
@@ -148,8 +154,8 @@ def _note_other_file(program: Program, other: str, work: Work) -> None:
         )
 
 
-def _differ(one: Translated, other: Translated) -> bool:
-    texts = {textwrap.dedent(t.statement.text) for t in (one, other)}
+def _differ(one: Statement, other: Statement) -> bool:
+    texts = {textwrap.dedent(t.text) for t in (one, other)}
     try:
         return len(texts) > 1 and len({ast.dump(ast.parse(text)) for text in texts}) > 1
     except SyntaxError:
@@ -157,16 +163,16 @@ def _differ(one: Translated, other: Translated) -> bool:
 
 
 def _syntax_errors(program: Program) -> list[str]:
-    """Newer syntax in an experiment is nobody's mistake, and changes nothing."""
-    matter = program.influencing(program.homes)
-    return [
-        f"Left out: {statement.place}, line {statement.error_line} "
-        + (f"needs Python {statement.python}." if statement.python else "has a syntax error.")
-        for number, statement in enumerate(program.statements)
-        if statement.error_line
-        and not statement.is_spare
-        and (number in matter or not statement.python)
-    ]
+    """A sentence for each. Newer syntax in an experiment is nobody's mistake, and gets none."""
+    behind, found = set(program.behind_all(program.homes)), []
+    for number, statement in enumerate(program.statements):
+        if statement.error_line and (number in behind or not statement.python):
+            inside = "".join(f", in {name}," for name in sorted(statement.names.defines)[:1])
+            fault = f"needs Python {statement.python}" if statement.python else "has a syntax error"
+            found.append(
+                f"Left out: {statement.place}, line {statement.error_line}{inside} {fault}."
+            )
+    return found
 
 
 def _why_nothing(upload: Upload, spec: Spec) -> list[str]:

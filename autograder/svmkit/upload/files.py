@@ -1,34 +1,31 @@
 """Read the code out of uploaded files, folders and zips. No archive is ever extracted."""
 
-import contextlib
 import errno
-import io
-import json
 import os
 import re
 import stat
 import tempfile
-import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from svmkit.upload.python.exports import with_magics
+from svmkit.model.limits import (
+    MAX_ALL_CODE,
+    MAX_CODE,
+    MAX_FILE,
+    MAX_FILES,
+    MAX_FOLDER_DEPTH,
+    MAX_TOTAL,
+    MAX_ZIP_DEPTH,
+    MB,
+)
+from svmkit.upload.cells import Cell, cells_of
 
-MB = 2**20
-MAX_FILE = 100 * MB  # a notebook or a zip
-MAX_TOTAL = 500 * MB  # all notebooks and zips, unpacked
-MAX_CODE = 1 * MB  # the code in one file
-MAX_ALL_CODE = 20 * MB
-MAX_PROSE = 20_000  # what is searched of a text cell
-MAX_FILES = 5_000  # not counting virtual environments and other clutter
-MAX_ZIP_DEPTH = 4
-MAX_FOLDER_DEPTH = 40
-
-_CODE = re.compile(r"\.(py|ipynb)(\.txt|\.json)?$", re.IGNORECASE)
+# A browser may add a number and an ending of its own, as in "hw1.py (1).html".
+_CODE = re.compile(r"(?i)\.(py|ipynb)([ -]*\(?\d*\)?\.(txt|json|html?|download))?$")
 _CLUTTER = re.compile(
     r"(^|/)(\.[^/.][^/]*|__MACOSX|__pycache__|site-packages|node_modules|tests/kit)(/|$)"
 )
@@ -40,22 +37,9 @@ class Refused(Exception):
 
 
 @dataclass
-class Cell:
-    place: str
-    text: str
-    kind: str = "script"  # or the type of a notebook's cell
-
-    def __post_init__(self) -> None:
-        text = re.sub(r"\r\n?", "\n", self.text).replace("\0", "").lstrip("\ufeff")
-        self.text = text.encode(errors="replace").decode()
-
-    @property
-    def is_code(self) -> bool:
-        return self.kind in ("script", "code")
-
-
-@dataclass
 class Upload:
+    """The code in an upload, and what else it holds."""
+
     code: dict[str, list[Cell]] = field(default_factory=dict)  # by file name
     unreadable: list[str] = field(default_factory=list)  # a sentence for each
     others: list[str] = field(default_factory=list)  # names of files that are not code
@@ -65,7 +49,7 @@ class Upload:
 
 
 def is_read(name: str) -> bool:
-    """Whether the loader looks inside a file of this name."""
+    """Whether a file of this name is looked into."""
     return name.lower().endswith(".zip") or bool(_CODE.search(name))
 
 
@@ -106,12 +90,15 @@ def member_name(info: zipfile.ZipInfo) -> str:
     """A label for a file in a zip, never to be used as a path."""
     name = info.filename.replace("\\", "/")
     if not info.flag_bits & 0x800:  # macOS writes UTF-8 without this flag, which means cp437
-        with contextlib.suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+        try:
+            return name.encode("cp437").decode()
+        except UnicodeError:
+            return name  # it really is cp437
     return name
 
 
 def is_link(info: zipfile.ZipInfo) -> bool:
+    """Whether a member of a zip is a symbolic link."""
     return stat.S_ISLNK(info.external_attr >> 16)
 
 
@@ -174,19 +161,13 @@ def _raise_if_ours(error: Exception) -> None:
 
 
 def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
-    data = b"".join(_read(upload, name, stream))
-    text = _decode(data)
-    del data
-    if ".ipynb" in name.lower()[-11:] or re.match(r'\s*\{\s*"', text):
-        try:
-            cells = _notebook_cells(name, text)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            if re.match(r"\s*([\[{<]|%PDF|$)", text):
-                upload.unreadable.append(f"{name} is not a whole notebook. Save it again.")
-                return
-            cells = script(name, text)  # a script under a notebook's name
-    else:
-        cells = script(name, text)
+    cells = cells_of(name, b"".join(_read(upload, name, stream)))
+    if cells is None:
+        if name.lower().endswith((".html", ".htm")):  # a real web page
+            upload.others.append(name)
+        else:
+            upload.unreadable.append(f"{name} is not a whole notebook. Save it again.")
+        return
     size = sum(len(cell.text) for cell in cells if cell.is_code)
     upload.code_size += size
     if upload.code_size > MAX_ALL_CODE:
@@ -195,29 +176,3 @@ def _add_code(upload: Upload, name: str, stream: IO[bytes]) -> None:
         upload.unreadable.append(f"{name} holds more than {MAX_CODE // MB} MB of code.")
         return
     upload.code[name] = cells
-
-
-def _decode(data: bytes) -> str:
-    """By the coding line, as Python does it, or else by the byte-order mark."""
-    try:
-        return data.decode(tokenize.detect_encoding(io.BytesIO(data[:1000]).readline)[0])
-    except (SyntaxError, ValueError, LookupError):
-        return data.decode(json.detect_encoding(data), "replace")
-
-
-def script(name: str, text: str) -> list[Cell]:
-    return [Cell(name, with_magics(Cell(name, text).text))]
-
-
-def _notebook_cells(name: str, text: str) -> list[Cell]:
-    def without_outputs(item: dict[str, Any]) -> dict[str, Any]:
-        item.pop("outputs", None)
-        return item
-
-    cells = json.loads(text, object_hook=without_outputs, strict=False)["cells"]
-    found = []
-    for number, cell in enumerate(cells, 1):
-        source, kind = "".join(cell.get("source") or ""), cell["cell_type"]
-        source = source if kind == "code" else source[:MAX_PROSE]  # it can hold pictures
-        found.append(Cell(f"{name}, cell {number}", source, kind))
-    return found

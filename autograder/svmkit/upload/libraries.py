@@ -1,12 +1,11 @@
 """The libraries that graded code may import, and the student's own modules."""
 
-import contextlib
 import os
 import re
 import sys
 from collections.abc import Collection, Iterable
 
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 
 PERMITTED = {"numpy", "scipy", "pandas", "matplotlib", "mpl_toolkits", "pylab", "tqdm"}
 
@@ -17,7 +16,7 @@ SUPPORT = {
     *("typing_extensions", "tzdata"),
 }
 
-# What belongs to a notebook's surroundings. On the grader all of it is there, and does nothing.
+# What only a notebook has a use for. On the grader all of it is there, and does nothing.
 IDLE = {"IPython", "ipywidgets", "otter", "svmkit"}
 
 # Imports that take time, or that need system libraries which a confined process cannot read. A
@@ -38,23 +37,13 @@ _LAYER_OF = {module: n for n, layer in enumerate(LAYERS, 1) for module in layer.
 
 def is_library(module: str, spec: Spec) -> bool:
     """Whether graded code may import `module`. No uploaded file of that name can replace it."""
-    package = module.partition(".")[0]
-    return (
-        package in sys.stdlib_module_names
-        or package in SUPPORT
-        or is_slow(module, spec)
-        or package == "numpy"
-    )
-
-
-def is_slow(module: str, spec: Spec) -> bool:
-    package = module.partition(".")[0]
-    return package != "numpy" and (package in PERMITTED or package in spec.libraries)
+    groups = sys.stdlib_module_names, PERMITTED, SUPPORT, spec.libraries
+    return any(top(module) in group for group in groups)
 
 
 def layer_of(module: str, libraries: Collection[str]) -> int:
     """How many layers a worker needs for `module`. The assignment's own `libraries` come last."""
-    return LAST_LAYER if module.partition(".")[0] in libraries else _LAYER_OF.get(module, 0)
+    return LAST_LAYER if top(module) in libraries else _LAYER_OF.get(module, 0)
 
 
 def first_layers(spec: Spec) -> int:
@@ -74,9 +63,11 @@ def with_requirements(libraries: Collection[str]) -> set[str]:
     owners = metadata.packages_distributions()
     todo = [key(owner) for library in libraries for owner in owners.get(library, ())]
     for name in todo:
-        with contextlib.suppress(metadata.PackageNotFoundError):  # it is for another system
-            needed = {key(line) for line in metadata.requires(name) or () if "extra" not in line}
-            todo += needed - set(todo)
+        try:
+            required = metadata.requires(name) or []
+        except metadata.PackageNotFoundError:
+            continue  # it is for another system
+        todo += {key(line) for line in required if "extra" not in line} - set(todo)
     found = {package for package, names in owners.items() if set(map(key, names)) & set(todo)}
     return {*libraries, *(package for package in found if package.isidentifier())} - {"__pycache__"}
 

@@ -4,8 +4,8 @@ import difflib
 import re
 
 from svmkit.model.spec import Spec, top
-from svmkit.upload.files import Cell
-from svmkit.upload.libraries import is_library
+from svmkit.upload.cells import Cell
+from svmkit.upload.libraries import find_file, is_library
 from svmkit.upload.program import ANYTHING
 from svmkit.upload.project import Project
 
@@ -81,17 +81,17 @@ def _misspelt(project: Project, name: str, files: list[str], spec: Spec) -> str:
         return word.lower().replace("_", "")
 
     candidates = {
-        bare(other): (other, one.statement)
+        bare(other): (other, statement)
         for file in files
-        for one in project.module(file)
-        if one.statement.defines != (name in spec.answers) and not one.statement.is_stub
-        for other in one.names.binds - set(map(top, spec.question_of))
-        if other not in spec.given and not one.statement.imports
+        for statement in project.module(file)
+        if not (statement.is_stub or statement.imports)
+        for other in statement.names.binds - set(map(top, spec.question_of))
+        if other not in spec.given and (other in statement.names.defines) != (name in spec.answers)
     }
     for near in difflib.get_close_matches(bare(name), candidates, 1, 0.9):
         other, statement = candidates[near]
         return (
-            f"There is no finished {name}, but {statement.place}, line {statement.line} has "
+            f"There is no finished {name}, but {statement.where} has "
             f"{other}. If that is the one, give it the handout's name."
         )
     return ""
@@ -99,15 +99,19 @@ def _misspelt(project: Project, name: str, files: list[str], spec: Spec) -> str:
 
 def _left_behind(project: Project, name: str, files: list[str]) -> str:
     """`%run` and `import *` do not say which names they bring."""
-    for file, one in [(own, one) for own in files for one in project.module(own)]:
-        module = one.statement.imports.partition(":")[0]
-        is_own = (
-            module and not is_library(module, project.spec) and not module.startswith("sklearn")
+    for file, statement in [(own, s) for own in files for s in project.module(own)]:
+        module = statement.imports.partition(":")[0]
+        is_own = module and not (
+            is_library(module, project.spec)
+            or top(module) == "sklearn"
+            or find_file(module, file, project.spec.provided)
         )
-        takes_all = "__run__" in one.names.calls or (is_own and ANYTHING in one.names.binds)
-        if takes_all and not project.helpers(one, file):
+        takes_all = "__run__" in statement.names.calls or (
+            is_own and ANYTHING in statement.names.binds
+        )
+        if takes_all and not project.helpers(statement, file):
             return (
-                f"There is no finished {name}, and the file that `{one.statement.text.strip()}` "
+                f"There is no finished {name}, and the file that `{statement.text.strip()}` "
                 "needs is not in the upload. If your work is in that file, upload it too."
             )
     return ""

@@ -1,94 +1,125 @@
-"""What the loader hands on: the statements of an upload, compiled and in order."""
+"""What an upload comes to: its top-level statements, compiled and in order."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from typing import Any
+
+from svmkit.model.spec import top
 
 ANYTHING = "*"  # among the names that a statement binds, as in `from numpy import *`
 
 
 @dataclass
+class Names:
+    """The top-level names in a statement. "Later" means when one of its functions is called."""
+
+    binds: set[str] = field(default_factory=set)
+    defines: set[str] = field(default_factory=set)  # those that it binds by def or class
+    loop_variables: set[str] = field(default_factory=set)  # and by for
+    changes: set[str] = field(default_factory=set)  # in place, as in `a[0] = 1` or `a.append(1)`
+    reads: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)
+    modules: set[str] = field(default_factory=set)  # that it may import, and scripts to run
+    binds_later: set[str] = field(default_factory=set)
+    changes_later: set[str] = field(default_factory=set)  # ANYTHING stands for an argument
+    reads_later: set[str] = field(default_factory=set)
+    calls_later: set[str] = field(default_factory=set)
+    modules_later: set[str] = field(default_factory=set)
+    bare: set[str] = field(default_factory=set)  # read, and not just to call it or for a dot
+
+
+@dataclass
 class Statement:
-    """One top-level statement."""
+    """One top-level statement. Its number is its position in `Program.statements`."""
 
     place: str  # the file, and in a notebook the cell
     line: int
     text: str
-    binds: list[str]  # also the `a` of `a.b = 1` and `a[0] = 1`
+    names: Names = field(default_factory=Names)
     code: str = ""  # marshalled, in base64
-    error: str = ""  # why there is no code
-    error_line: int = 0  # also of one that cost only a method
+    error: str = ""  # the syntax error that is why there is no code
+    error_line: int = 0  # of that, or of one that cost only a method
     python: str = ""  # the newer version in which there would be no error
     imports: str = ""  # if it is an import: "module", or "module:name" after `from`
-    defines: bool = False  # it is a function or a class
+    is_plain: bool = False  # a definition, an import, or an assignment without a call
+    is_literal: bool = False  # it assigns a number or a text
     is_stub: bool = False
-    is_quick: bool = False  # it is plain that it takes no time
-    acts: bool = False  # it calls something, or changes an object
-    variables: list[str] = field(default_factory=list)  # names that it reads, and does not call
-    calls_later: list[str] = field(default_factory=list)  # names that its functions call
-    is_spare: bool = False  # a copy from the block before it, for a name that is still missing
-    only_adds: bool = False  # as in the __main__ block
-    is_rescued: bool = False  # a kernel would not run it, because its cell has a syntax error
-    cell: int = -1  # the first statement of its cell, in a notebook
-    writes: list[str] = field(default_factory=list)  # for %%writefile: the file, and this version
+    stub_methods: list[str] = field(default_factory=list)  # of a graded class
+    needs_main: bool | None = None  # under `if __name__ == "__main__"`: True, and False for else
+    cell: int = 0  # in a notebook, its cell's number
+    helpers: list[str] = field(default_factory=list)  # uploaded files that it may import or run
+    writes: str = ""  # for %%writefile of a module: its arguments, and later the file's name
+    version: str = ""  # likewise: the text, and later its key in `Program.files`
+
+    @property
+    def where(self) -> str:
+        return f"{self.place}, line {self.line}"
+
+    @property
+    def is_one_import(self) -> bool:
+        """Whether it imports one name. Its text is then respelled, and not the student's lines."""
+        return self.text.startswith(("import ", "from ")) and not self.error
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Statement":
+        names = Names(**{kind: set(found) for kind, found in data["names"].items()})
+        return cls(**{**data, "names": names})
+
+    def to_json(self) -> dict[str, Any]:
+        names = {kind: sorted(found) for kind, found in vars(self.names).items() if found}
+        return {**vars(self), "names": names}
 
 
 @dataclass
 class Program:
-    file: str = ""  # empty when nothing can be graded
+    """All that is graded of one upload."""
+
+    file: str = ""  # the main one; empty when nothing can be graded
     notes: list[str] = field(default_factory=list)  # for the student
     looks: list[str] = field(default_factory=list)  # for the staff
-    ambiguous: bool = False
+    ambiguous: bool = False  # another file could have been meant
     statements: list[Statement] = field(default_factory=list)
-    files: dict[str, list[int]] = field(default_factory=dict)  # their statements
-    provided: list[str] = field(default_factory=list)  # the files that are the handout's
+    files: dict[str, list[int]] = field(default_factory=dict)  # the numbers of their statements
     homes: dict[str, str] = field(default_factory=dict)  # the file of each graded name
-    late_imports: list[str] = field(default_factory=list)  # own modules that functions import
-    global_names: list[str] = field(default_factory=list)  # those that functions assign to
+    behind: dict[str, list[int]] = field(default_factory=dict)  # by graded name; see behind.py
     folders: list[str] = field(default_factory=list)  # beside the student's file
     scripts: dict[str, str] = field(default_factory=dict)  # uploaded files that it opens, by path
     written: dict[str, str] = field(default_factory=dict)  # the answers in words, by question
-    # The next three are estimates that err on the side of too much. See influence.py.
-    influences: dict[str, list[int]] = field(default_factory=dict)  # statements, by graded name
-    mentions: dict[str, list[str]] = field(default_factory=dict)  # other graded functions
-    overriding: list[int] = field(default_factory=list)  # may only add names, but could change one
     misplaced: dict[str, str] = field(default_factory=dict)  # work that cannot run, and why
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Program":
-        return cls(**{**data, "statements": [Statement(**s) for s in data["statements"]]})
+        return cls(**{**data, "statements": list(map(Statement.from_json, data["statements"]))})
 
     def to_json(self) -> dict[str, Any]:
-        statements = [
-            {key: value for key, value in vars(s).items() if value or key in _REQUIRED}
-            for s in self.statements
-        ]
-        return {**vars(self), "statements": statements}
+        return {**vars(self), "statements": [statement.to_json() for statement in self.statements]}
 
-    def influencing(self, names: Iterable[str]) -> set[int]:
-        return {number for name in names for number in self.influences.get(name, ())}
+    def behind_all(self, names: Collection[str]) -> list[int]:
+        """The statements behind any of these graded names, in order."""
+        return sorted({number for name in names for number in self.behind.get(name, ())})
 
-    def only(self, kept: set[int]) -> "Program":
+    def functions_behind(self, name: str, functions: Collection[str]) -> set[str]:
+        """Those of the graded `functions` that the code behind `name` mentions."""
+        mentioned = {top(name)}
+        for number in self.behind.get(name, ()):
+            names = self.statements[number].names
+            mentioned |= names.reads | names.reads_later
+        return {other for other in functions if top(other) in mentioned} - {name}
+
+    def only(self, numbers: Collection[int]) -> "Program":
         """This program, without a trace of the other statements."""
-        gone = Statement("", 0, "", [], is_quick=True)
+        kept, gone = set(numbers), Statement("", 0, "")
         return replace(
             self,
             statements=[s if at in kept else gone for at, s in enumerate(self.statements)],
             files={file: [n for n in own if n in kept] for file, own in self.files.items()},
         )
 
-    def own(self, numbers: set[int]) -> dict[str, list[Statement]]:
-        """Those of these statements that the student wrote, by file."""
-        files = {
-            file: [self.statements[number] for number in own if number in numbers]
-            for file, own in self.files.items()
-            if file not in self.provided
-        }
-        return {file: statements for file, statements in files.items() if statements}
-
-
-_REQUIRED = ("place", "line", "text", "binds", "cell")
+    def by_file(self, numbers: Collection[int]) -> dict[str, list[Statement]]:
+        """These statements, under the files that hold them."""
+        files = self.only(numbers).files
+        return {file: [self.statements[n] for n in own] for file, own in files.items() if own}
 
 
 def as_script(files: dict[str, list[Statement]]) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from svmkit.model.result import Written
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec
-from svmkit.upload.files import MAX_PROSE, Cell
+from svmkit.upload.cells import CUT, Cell, shortened
 from svmkit.upload.program import Program
 
 HEADING = "Your answer to question {}:"
@@ -21,13 +21,18 @@ def letters(line: str) -> str:
 
 
 def find_answer(number: int, cells: list[Cell], spec: Spec) -> str:
+    """The answer to a written question in one file, or ""."""
     *asking, following = spec.asked.get(str(number), [""])
-    answers = (
-        _between_the_lines(number, cells, following),
-        _near_the_question(cells, asking, following),
-        _under_a_heading(number, cells, asking),
+    text = (
+        _unless_blank(_between_the_lines(number, cells, following))
+        or _unless_blank(_near_the_question(cells, asking, following))
+        or _unless_blank(_under_a_heading(number, cells, asking))
     )
-    return clean(next((text.strip() for text in answers if text.strip("*_ \n")), ""), MAX_PROSE)
+    return clean(shortened(text), limit=len(text) + len(CUT))
+
+
+def _unless_blank(text: str) -> str:
+    return text.strip() if text.strip("*_ \n") else ""
 
 
 def _until(following: str, lines: Iterable[str]) -> list[str]:
@@ -73,7 +78,8 @@ def _asks(cell: Cell, asking: list[str]) -> bool:
 
 
 def written_answers(program: Program, spec: Spec) -> list[Written]:
-    texts = program.written
+    """The answer to each written question, which is empty if none was found."""
     return [
-        Written(q.number, q.title, q.points, texts.get(str(q.number), "")) for q in spec.written
+        Written(q.number, q.title, q.points, program.written.get(str(q.number), ""), q.max_words)
+        for q in spec.written
     ]

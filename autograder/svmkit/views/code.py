@@ -31,12 +31,15 @@ _COLOURED = re.compile(
 
 @dataclass
 class Listing:
+    """A student's code, ready for a page."""
+
     places: list[tuple[str, Markup]]  # each file or cell, and its lines
     anchors: dict[tuple[str, int], str]  # of the lines that are pointed at, by place and number
     is_cut: bool
 
 
 def underlined(line: Line) -> Markup:
+    """A line as HTML, with its marked columns."""
     text = clean(line.text)
     start, end = (line.start, line.end) if line.start < line.end else (0, len(text))
     return Markup("{}<mark>{}</mark>{}").format(text[:start], text[start:end], text[end:])
@@ -63,6 +66,7 @@ def _as_written(excerpts: Sequence[Excerpt]) -> list[Excerpt]:
 
 
 def listing(excerpts: Sequence[Excerpt], pointed: Iterable[Line]) -> Listing:
+    """The excerpts as HTML, with the `pointed` lines marked."""
     marked = {(line.place, line.line): line for line in pointed}
     rows: dict[str, list[str]] = defaultdict(list)
     anchors: dict[tuple[str, int], str] = {}

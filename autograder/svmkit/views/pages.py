@@ -19,4 +19,5 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, **values: Any) -> str:
+    """The text of a template, which is named without its .jinja."""
     return _environment().get_template(f"{template}.jinja").render(values)

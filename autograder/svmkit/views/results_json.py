@@ -13,13 +13,14 @@ _AS_TEXT = dict.fromkeys(["output_format", "test_output_format", "test_name_form
 
 
 def results_json(result: Result, show_hidden: str) -> dict[str, Any]:
+    """The contents of results.json. `show_hidden` is the visibility of the hidden checks."""
     tests = []
     for question in result.questions:
         checks = [(check, "visible") for check in question.public]
         checks += [(check, show_hidden) for check in question.hidden]
         tests += [_test(question, n, *pair) for n, pair in enumerate(checks, 1)]
     for answer in result.written:  # its points are given in Gradescope's outline
-        text = f"{written_status(answer)}\n\n{answer.text}".strip()
+        text = f"{written_status(answer)}\n\n{answer.prose}".strip()
         found = CheckResult("written", "An answer is there.", bool(answer.text), text)
         tests.append(_test(QuestionResult(answer.number, answer.title), 1, found, "visible"))
     return {

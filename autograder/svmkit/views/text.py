@@ -13,7 +13,9 @@ def summary(result: Result) -> str:
     graded = f"graded {result.file}" if result.file else "nothing could be graded"
     lines = [f"{result.assignment} (version {result.version}): {graded}", *result.notes]
     if blank := [str(q.number) for q in result.questions if result.file and not q.started]:
-        lines.append(f"Not started: question{'s' * (len(blank) > 1)} {', '.join(blank)}.")
+        lines.append(
+            f"Not started: {'questions' if len(blank) > 1 else 'question'} {', '.join(blank)}."
+        )
     lines += [written_status(answer) for answer in result.written]
     public = [check for question in result.questions for check in question.public]
     lines.append(f"Public checks passed: {sum(c.passed for c in public)} of {len(public)}.")
@@ -21,22 +23,28 @@ def summary(result: Result) -> str:
 
 
 def written_status(answer: Written) -> str:
-    found = f"{count(len(answer.text.split()), 'word')} found"
+    """Whether an answer in words was found, and how long it is."""
+    found = f"{count(answer.words, 'word')} found"
+    if answer.is_too_long:
+        found += f", which is over the limit of {answer.max_words}"
     if not answer.text:
         found = f'no answer was found. Type it below "{HEADING.format(answer.number)[:-1]}"'
     return f"Question {answer.number} ({answer.points:g} points) is marked by the staff: {found}."
 
 
 def details(check: CheckResult) -> str:
+    """A check's output, lines and hint."""
     parts = [check.output, *map(line_text, check.lines), check.hint and f"Hint: {check.hint}"]
     return "\n".join(filter(None, parts))
 
 
 def line_text(line: Line) -> str:
+    """A place to look at, with carets under its columns."""
     indent = len(line.text) - len(line.text.lstrip())
     before, under = line.text[indent : line.start], line.text[max(indent, line.start) : line.end]
     carets = " " * _width(before) + "^" * max(1, _width(under))
-    return f"Look at {line.place}, line {line.line}:\n    {line.text[indent:]}\n    {carets}"
+    where = f"{line.place}, line {line.line}" + (f", in {line.function}" if line.function else "")
+    return f"Look at {where}:\n    {line.text[indent:]}\n    {carets}"
 
 
 def _width(text: str) -> int:
@@ -46,6 +54,7 @@ def _width(text: str) -> int:
 
 
 def status(question: QuestionResult) -> str:
+    """How a question's public checks went, in a few words."""
     passed = sum(check.passed for check in question.public)
     if not question.started:
         return "not started"
@@ -66,6 +75,7 @@ def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
 
 
 def question_text(question: QuestionResult) -> str:
+    """A question's heading, and the checks that are worth explaining."""
     score = f"{question.score:g} of {question.points:g} points; " if question.hidden else ""
     lines = [f"{f'Question {question.number}: {question.title}':<42} {score}{status(question)}"]
     shown: set[Line] = set()
@@ -83,10 +93,11 @@ def question_text(question: QuestionResult) -> str:
 
 
 def result_text(result: Result) -> str:
+    """The whole result, as the terminal and the last cell show it."""
     blocks = [summary(result)]
     if result.file:
         blocks.append("\n".join(question_text(question) for question in result.questions))
     if result.points:
-        rest = ", without the written answers" * bool(result.written)
+        rest = ", without the written answers" if result.written else ""
         blocks.append(f"Score: {result.score:g} of {result.points:g}{rest}")
     return "\n\n".join(blocks)

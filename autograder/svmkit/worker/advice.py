@@ -9,7 +9,7 @@ _ADVICE = {
     "^RecursionError": "The function keeps calling itself. Is there a case in which it stops?",
     "^MemoryError": "It needs more memory than the limit. Does a list or array grow without end?",
     "^PermissionError": "Graded code cannot start processes, use the network or reach other files.",
-    "^FileNotFoundError": "A graded function gets its data from its arguments, not from files.",
+    "^FileNotFoundError": "The grader has the handout's data files, and none of your own.",
     "truth value of an array": "`if`, `or`, max() and min() work on one number, and this is an "
     "array. np.where, np.maximum and np.minimum work on each element; to test for None, use `is`.",
     "only integer scalar arrays": "An array is used where one integer is needed: as an index into "
@@ -29,5 +29,6 @@ _ADVICE = {
 
 
 def advice(kind: str, message: str) -> str:
+    """A sentence on an error of this class and message, or ""."""
     text = f"{kind}: {message}"
     return next((words for pattern, words in _ADVICE.items() if re.search(pattern, text)), "")

@@ -1,6 +1,5 @@
 """Make a worker's process a place where all that the rules allow works, and works the same."""
 
-import contextlib
 import errno
 import importlib
 import os
@@ -15,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from svmkit.model.limits import MB
+from svmkit.model.spec import top
 from svmkit.upload.libraries import LAST_LAYER, LAYERS, PERMITTED, SUPPORT, layer_of
 from svmkit.worker.proxies import Idle
-from svmkit.worker.server import Server
 
 CORES = 2  # that student code is told of, so that a pool has the same size everywhere
 
@@ -66,43 +66,22 @@ def _bars_without_a_screen() -> None:
         vars(module).update(names, **ranges, tqdm=Bar, trange=bar_range)
 
 
-def serve(
-    receive: Callable[[], Any],
-    send: Callable[[Any], None],
-    layers: int,
-    kind: type[Server],
-    packages: set[str],
+def prepare(
+    layers: int, libraries: list[str], packages: set[str], ask: Callable[[int], None]
 ) -> None:
-    """Be a worker, in the current folder, which is the only one that it may write to.
+    """Set up a worker that has this many layers of libraries, and may `ask` for more.
 
-    `packages` are the assignment's own libraries, with those that they need.
+    `packages` are the assignment's own `libraries`, with those that they need.
     """
-
-    def ask_for_libraries(needed: int) -> None:
-        send({"layers": needed})
-        os._exit(0)
-
-    libraries: list[str] = []
-    finder = _finder(layers, libraries, PERMITTED | SUPPORT | packages, ask_for_libraries)
+    finder = _finder(layers, libraries, PERMITTED | SUPPORT | packages, ask)
     sys.meta_path[sys.meta_path.index(PathFinder)] = finder
     random.seed(0)
     np.random.seed(0)
     sys.setrecursionlimit(3_000)  # as in a notebook
     sys.argv = ["notebook"]
-    threading.stack_size(2 * 2**20)
+    threading.stack_size(2 * MB)
     vars(os).update(cpu_count=lambda: CORES, process_cpu_count=lambda: CORES)
     vars(os).update(sched_getaffinity=lambda pid: set(range(CORES)))
-    folder = _Folder()
-    sys.addaudithook(folder.on_event)
-    server = kind(lambda message: send({**message, "wrote": True} if folder.wrote else message))
-    while True:
-        request = receive()
-        if request[0] == "load":
-            program, spec = request[1]["program"], request[1]["spec"]
-            libraries[:] = spec["libraries"]
-            folder.furnish([*program["folders"], *spec["folders"]], program["scripts"])
-        server.answer(request)
-        folder.go_back()
 
 
 def _finder(
@@ -115,7 +94,7 @@ def _finder(
         def find_spec(cls, name: str, path: Any = None, target: Any = None) -> Any:
             if layer_of(name, libraries) > layers:
                 ask_for_libraries(layer_of(name, libraries))
-            package = name.partition(".")[0]
+            package = top(name)
             is_ours = package in packages or package in sys.stdlib_module_names or name[0] == "_"
             return super().find_spec(name, path, target) if is_ours else None
 
@@ -135,35 +114,35 @@ def _threads_for_processes() -> None:
     process.BaseProcess.start = refuse  # type: ignore[method-assign]
 
 
-class _Folder:
-    """Stands for the folder of the student's notebook, whose subfolders the grader cannot know."""
+class Folder:
+    """The current folder, which stands for that of the student's notebook.
+
+    `wrote` says whether student code has tried to write in it.
+    """
 
     def __init__(self) -> None:
         self.path, self.wrote = os.getcwd(), False
+        sys.addaudithook(self._on_event)
 
-    def furnish(self, folders: list[str], files: dict[str, str]) -> None:
-        """Only a full disk counts here as a wish to write."""
+    def add(self, folders: list[str], scripts: dict[str, str]) -> None:
+        """Make the upload's subfolders, and the scripts that its code opens by name."""
         try:
             for folder in folders:
                 os.makedirs(folder, exist_ok=True)
-            for path, text in files.items():
+            for path, text in scripts.items():
                 if not os.path.isabs(path) and ".." not in path:
                     Path(path).write_text(text, "utf-8")
         except OSError as error:
-            if error.errno == errno.ENOSPC:
-                return
-        self.wrote = False
+            self.wrote = error.errno == errno.ENOSPC  # which the judge must hear of
+        else:
+            self.wrote = False
 
-    def go_back(self) -> None:
-        with contextlib.suppress(OSError):
-            os.chdir(self.path)
-
-    def on_event(self, event: str, details: tuple) -> None:
+    def _on_event(self, event: str, details: tuple) -> None:
+        """A file may be written in a subfolder that only the student's own machine has."""
         is_writing = event == "os.mkdir" or (event == "open" and details[2] & _WRITING)
         if is_writing and not isinstance(details[0], int):
             path = os.path.abspath(os.fsdecode(details[0]))
             if path.startswith(self.path + os.sep):
                 self.wrote = True
                 if event == "open":
-                    with contextlib.suppress(OSError):
-                        os.makedirs(os.path.dirname(path), exist_ok=True)
+                    os.makedirs(os.path.dirname(path), exist_ok=True)

@@ -4,12 +4,19 @@ import sys
 import traceback
 
 from svmkit.model.outcome import BLANK, LIBRARY, LIMIT, MISPLACED, NOT_RUN, RAISED, Outcome
-from svmkit.model.spec import Spec
+from svmkit.model.spec import Spec, top
 from svmkit.upload.libraries import is_library
-from svmkit.upload.python.bytecode import is_still_a_stub, is_students
+from svmkit.upload.program import ANYTHING
 from svmkit.worker.advice import advice
+from svmkit.worker.functions import is_still_a_stub, is_students
+
+MISSING_NAMES = "__missing_names__"  # in each module of the student's: why a name was not made
 
 _USUAL = ["numpy", "scipy", "pandas", "matplotlib", "tqdm"]
+
+
+class Stop(BaseException):
+    """Ends code that is out of time. No `except` of the student's catches it; see translate.py."""
 
 
 class Unavailable(Exception):
@@ -19,6 +26,8 @@ class Unavailable(Exception):
 
 
 class NotAllowed(Unavailable, ImportError):
+    """Student code uses a library, or a function, that the assignment does not allow."""
+
     problem = LIBRARY
 
     @classmethod
@@ -34,8 +43,8 @@ class NotAllowed(Unavailable, ImportError):
         )
 
 
-class HeldUp(BaseException):
-    """A function that has run out of time before is called again. The argument is its name."""
+class GivenUp(BaseException):
+    """A function is called that has run out of time before, or has crashed too often."""
 
 
 def error_name(error: BaseException) -> str:
@@ -44,14 +53,15 @@ def error_name(error: BaseException) -> str:
 
 
 def explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
+    """Fill in the problem and the message of a call that raised `error`."""
     outcome.error = error_name(error)
-    cause = not_loaded(error)
+    cause = why_missing(error)
     if cause and cause.problem == LIBRARY:
         error = cause
     elif isinstance(error, ModuleNotFoundError) and error.name and not is_library(error.name, spec):
-        error = NotAllowed.library(error.name.partition(".")[0], spec)
-    if isinstance(error, HeldUp):
-        outcome.problem, outcome.message = NOT_RUN, Outcome.not_run(str(error)).message
+        error = NotAllowed.library(top(error.name), spec)
+    if isinstance(error, GivenUp):
+        outcome.problem, outcome.message = NOT_RUN, str(error)
     elif isinstance(error, NotImplementedError) and (left := _placeholder_left(error, spec)):
         outcome.problem, outcome.message = left
     elif isinstance(error, Unavailable):
@@ -77,13 +87,13 @@ def _placeholder_left(error: BaseException, spec: Spec) -> tuple[str, str] | Non
     return MISPLACED, f"{describe(error)}\n{advice}"
 
 
-def not_loaded(error: BaseException) -> Unavailable | None:
-    """If `error` is about a name that the loader could not make, the reason that it left."""
+def why_missing(error: BaseException) -> Unavailable | None:
+    """If `error` is about a name that the run could not make, the reason."""
     if not isinstance(error, NameError):
         return None
     *_, (frame, _) = traceback.walk_tb(error.__traceback__)
-    reasons = frame.f_globals.get("__not_loaded__", {})
-    return reasons.get(error.name) or reasons.get("*")
+    reasons = frame.f_globals.get(MISSING_NAMES, {})
+    return reasons.get(error.name) or reasons.get(ANYTHING)
 
 
 def describe(error: BaseException) -> str:
@@ -98,6 +108,7 @@ def describe(error: BaseException) -> str:
 
 
 def place_of(filename: str) -> str:
+    """The name of a file or, in a notebook's kernel, of a cell."""
     shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
     cell = getattr(getattr(shell, "compile", None), "format_code_name", lambda _: None)(filename)
     return f"cell {cell[1]}" if cell else filename

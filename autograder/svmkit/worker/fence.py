@@ -2,8 +2,10 @@
 
 import errno
 import os
+import re
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # Python's audit events that change files, each with the number of paths that it begins with.
@@ -23,13 +25,11 @@ class Fence:
     """An audit hook. With `readable`, nothing outside those folders can be read either."""
 
     def __init__(self, writable: Sequence[str], readable: Sequence[str] | None = None) -> None:
-        self.is_up, self.was_hit = True, False
+        self.was_hit = False
         self._writable = _prefixes([*writable, os.devnull])
         self._readable = None if readable is None else self._writable + _prefixes(readable)
 
     def __call__(self, event: str, details: tuple[Any, ...]) -> None:
-        if not self.is_up:
-            return
         if event == "open":
             self._allow(details[0], self._writable if details[2] & _WRITING else self._readable)
         elif event in _LEAVES:
@@ -39,14 +39,17 @@ class Fence:
 
     @staticmethod
     def concerns(event: str) -> bool:
+        """Whether an audit event is one that it may refuse."""
         return event == "open" or event in _CHANGES or event in _LEAVES
 
     def _allow(self, path: Any, prefixes: tuple[str, ...] | None) -> None:
         if prefixes is None or isinstance(path, int) or path in ("", ":memory:"):
             return
         name = os.fsdecode(path)
+        if name.startswith("file:"):  # as sqlite3 takes it
+            name = re.sub("^/(?=[A-Za-z]:)", "", unquote(urlsplit(name).path))
         is_inside = (os.path.normcase(os.path.realpath(name)) + os.sep).startswith(prefixes)
-        if not is_inside and "__pycache__" not in name:
+        if not is_inside:
             self._refuse(name)
 
     def _refuse(self, what: str) -> None:

@@ -1,16 +1,12 @@
 """Objects that stand where the student expects something else."""
 
 import inspect
-import re
 import types
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-import numpy as np
-
-from svmkit.worker.guard import sign_of_experiment
-
-_AN_ARRAY = re.compile(r"(?i)(<class ')?[\w.]*ndarray")
+from svmkit.worker.errors import GivenUp
 
 
 class Idle:
@@ -37,19 +33,19 @@ class Idle:
 
 
 class Absent:
-    """Stands for a library that is not allowed, and for all that a load makes with it.
+    """Stands for a library that is not allowed, and for all that top-level code makes with it.
 
     So `{"steps": 100, "baseline": SVC()}` can be made, and only a use of the baseline fails.
     """
 
-    def __init__(self, error: Exception, is_loading: Callable[[], bool]) -> None:
-        self._error, self._is_loading = error, is_loading
+    def __init__(self, error: Exception, is_running: Callable[[], bool]) -> None:
+        self._error, self._is_running = error, is_running
 
     def refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
         raise self._error
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Absent":
-        return self if self._is_loading() else self.refuse()
+        return self if self._is_running() else self.refuse()
 
     def __getattr__(self, name: str) -> "Absent":
         if name.startswith("_"):
@@ -72,7 +68,6 @@ class Deferred:
     def __init__(self, make: Callable[[], Any]) -> None:
         object.__setattr__(self, "_make", make)
 
-    @sign_of_experiment("It uses a slow library, so it counts as an experiment.")
     def _real(self) -> Any:
         return self._make()
 
@@ -86,21 +81,30 @@ class Deferred:
         return self._real()(*args, **kwargs)
 
 
-class Graded:
-    """A graded function, which notes in `called` that it was called. All else is passed on."""
+@dataclass
+class GradedCalls:
+    """What the graded functions of one program share."""
 
-    __slots__ = ("__weakref__", "__wrapped__", "_called", "_name", "_run", "is_stub")
+    made: set[str] = field(default_factory=set)  # the names of those that have been called
+    refused: dict[str, str] = field(default_factory=dict)  # those that must not be, and why
+
+
+class Graded:
+    """A graded function, which notes that it is called, and does `run`. All else is passed on."""
+
+    __slots__ = ("__weakref__", "__wrapped__", "_calls", "_name", "_run", "is_stub")
 
     def __init__(
-        self, name: str, theirs: Any, called: set[str], run: Callable, is_stub: bool = False
+        self, name: str, theirs: Any, calls: GradedCalls, run: Callable, is_stub: bool = False
     ) -> None:
-        values = {"__wrapped__": theirs, "_called": called, "_name": name, "_run": run}
+        values = {"__wrapped__": theirs, "_calls": calls, "_name": name, "_run": run}
         for slot, value in {**values, "is_stub": is_stub}.items():
             object.__setattr__(self, slot, value)
 
-    @sign_of_experiment("It calls a graded function, so it counts as an experiment.")
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        self._called.add(self._name)
+        self._calls.made.add(self._name)
+        if self._name in self._calls.refused:
+            raise GivenUp(self._calls.refused[self._name])
         return self._run(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
@@ -131,23 +135,3 @@ class Graded:
     __class__ = property(lambda self: self.__wrapped__.__class__)
     __doc__ = property(lambda self: self.__wrapped__.__doc__)
     __module__ = property(lambda self: self.__wrapped__.__module__)
-
-
-def through_signature(theirs: Any, reference: Callable) -> Callable:
-    """`reference`, callable with the student's own parameter names and extra parameters."""
-    try:
-        signature = inspect.signature(theirs)
-    except (TypeError, ValueError):
-        signature = inspect.signature(reference)
-    parameters = inspect.signature(reference).parameters.values()
-    wants_array = [bool(_AN_ARRAY.match(str(p.annotation))) for p in parameters]
-
-    def substitute(*args: Any, **kwargs: Any) -> Any:
-        given = signature.bind(*args, **kwargs).args if kwargs else args
-        return reference(*map(_as_declared, given, wants_array))
-
-    return substitute
-
-
-def _as_declared(value: Any, wants_array: bool) -> Any:
-    return np.asarray(value) if wants_array and isinstance(value, list | tuple) else value

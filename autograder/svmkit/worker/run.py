@@ -1,390 +1,277 @@
-"""Run a program's statements once, in order, and then call its graded names."""
+"""Run a program's top-level statements once, in order, and then call its graded names."""
 
 import base64
 import builtins
 import contextlib
 import functools
-import inspect
 import linecache
 import marshal
+import os
 import sys
-import time
-from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import CodeType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from svmkit.model.outcome import LIBRARY, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec, top
-from svmkit.upload.libraries import find_script, is_slow
+from svmkit.upload.libraries import find_script
 from svmkit.upload.program import ANYTHING, Program, Statement
-from svmkit.worker import guard
-from svmkit.worker.calls.caller import Caller, quiet
+from svmkit.worker.calls.caller import Caller, one_job_at_a_time
+from svmkit.worker.calls.graded import GradedNames
 from svmkit.worker.calls.plots import nothing_drawn
-from svmkit.worker.calls.substitutes import with_their_attributes
-from svmkit.worker.errors import NotAllowed, Unavailable, describe, not_loaded
+from svmkit.worker.calls.quiet import quiet
+from svmkit.worker.errors import NotAllowed, Stop, Unavailable, describe, why_missing
 from svmkit.worker.importer import Importer
-from svmkit.worker.plan import Plan, Setback
-from svmkit.worker.proxies import Absent, Deferred, Graded, Idle, through_signature
-from svmkit.worker.scope import MISSING, STUB_CLASSES, Scope, is_work
+from svmkit.worker.proxies import Deferred, Idle
+from svmkit.worker.scope import UNSET, Scope, is_work
+from svmkit.worker.supervisor import Supervisor
 
 _IDLE = ("display", "get_ipython", "grader", "ready", "check_saved")
 
 
-class Loaded(Runner):
-    """A program, in this process."""
+class _Error(NamedTuple):
+    """What matters of a statement's exception, which itself would keep its variables in memory."""
+
+    reason: Unavailable  # as a function that needs the statement's names is told
+    ends_cell: bool  # a kernel would have raised it too, with every library and nothing forbidden
+    lacked: str  # the name that was missing, or ""
+
+    @classmethod
+    def of(cls, raised: BaseException) -> "_Error":
+        lacked = (raised.name or "") if isinstance(raised, NameError) else ""
+        cause = raised if isinstance(raised, Unavailable) else why_missing(raised)
+        if cause and cause.problem == LIBRARY:
+            return cls(NotAllowed(str(cause)), False, lacked)
+        text = str(raised) if cause is raised else f"{describe(raised)}\n{cause or ''}".strip()
+        return cls(Unavailable(text), not isinstance(raised, PermissionError), lacked)
+
+
+class ProgramRun(Runner):
+    """A program that has been run in this process, in a folder with the handout's files.
+
+    `substitutes` take the place of graded functions. Without a `supervisor` nothing is stopped,
+    which is for the instructor's own code.
+    """
 
     def __init__(
         self,
         program: Program,
         spec: Spec,
-        plan: Plan,
-        stand_ins: Mapping[str, Callable] | None = None,
-        announce: Callable[[int], None] = lambda number: None,
+        folder: str,
+        substitutes: Mapping[str, Callable] | None = None,
+        supervisor: Supervisor | None = None,
     ) -> None:
-        """`stand_ins` replace graded functions. `announce` is told which statement is next."""
-        self.program, self.spec, self.plan = program, spec, plan
-        self.stopped: dict[int, Setback] = {}
-        self.rescued: set[int] = set()  # statements that did not mean what they do in a kernel
-        self.unfinished: set[int] = set()  # statements that were let run, and failed
-        self._is_loading = True
-        self._stand_ins, self._announce = stand_ins or {}, announce
-        self._free, self._matter = set(plan.free), program.influencing(spec.question_of)
-        self._overriding = set(program.overriding)
-        self._called_later = {n for s in program.statements for n in s.calls_later}
-        self._called_later.update(map(top, spec.functions))
-        self._called: set[str] = set()
-        self._written: dict[str, str] = {}
-        self._running: list[int] = []
-        self._builtins = ModuleType("builtins")
-        self._importer = Importer(list(program.files), spec, self._builtins, self._run_file)
-        vars(self._builtins).update(vars(builtins), **self._own_builtins())
-        self.builtins, self.active = vars(self._builtins), self._importer.active
-        self._homes = self._load()
-        self.caller = Caller(lambda name: self._homes.get(self._home_of(name), {}), spec)
+        self.program, self.spec, self._folder = program, spec, folder
+        self.errors: dict[int, str] = {}  # by statement
+        self.graded = GradedNames(spec, substitutes or {})
+        self._supervisor = supervisor
+        self._written: dict[str, str] = {}  # by %%writefile: each file's version so far
+        self._homes: dict[str, dict[str, Any]] = {}  # the names of each file that is graded
+        own_builtins = ModuleType("builtins")
+        self._importer = Importer(program, spec, folder, own_builtins, self._run_module)
+        self.builtins = vars(own_builtins)
+        self.builtins.update(vars(builtins), **self._own_builtins())
+        with self.active(), quiet(), one_job_at_a_time(), nothing_drawn() as self._close_figures:
+            self._run_all()
+            self.caller = Caller(self._names_beside, spec)
+
+    @contextlib.contextmanager
+    def active(self) -> Iterator[None]:
+        """Within this, the process has the program's folder and modules."""
+        outer = os.getcwd()
+        os.chdir(self._folder)
+        try:
+            with self._importer.active():
+                yield
+        finally:
+            os.chdir(outer)
 
     def call(self, request: Request) -> Outcome:
-        self._called.clear()
+        self.graded.calls.made.clear()
         with self.active():
             outcome = self.caller.call(request)
-        outcome.uses = sorted(self._called - {request.name})
+        outcome.uses = sorted(self.graded.calls.made - {request.name})
         return outcome
 
-    def fetch(self, name: str) -> Any:
-        return self.caller.fetch(name)
-
-    def _home_of(self, name: str) -> str:
-        return self.program.homes.get(self.spec.classes.get(name, [name])[0], "")
+    def _names_beside(self, name: str) -> dict[str, Any]:
+        """The top-level names of the file from which a graded name, or class, is taken."""
+        home = self.program.homes.get(self.spec.classes.get(name, [name])[0], "")
+        return self._homes.get(home, {})
 
     def _own_builtins(self) -> dict[str, Any]:
+        """Those in double underscores are what translate.py and magics.py have the code call."""
         return {
             **dict.fromkeys(_IDLE, Idle()),
-            **{name: self._graded(name, stand_in) for name, stand_in in self._stand_ins.items()},
             "exit": sys.exit,
             "quit": sys.exit,
-            "input": guard.ask,
             "__import__": self._importer,
             "__run__": self._run_script,
-            "__shown__": self._shown,
-            "__stop__": guard.Stop,
+            "__shown__": self._keep_shown,
+            "__stop__": Stop,
             "__annotation__": _annotation,
-            "__graded__": lambda name, stub: functools.partial(self._graded, name, is_stub=stub),
+            "__graded__": self.graded.decorator,
         }
 
-    def _shown(self, value: Any) -> None:
+    def _keep_shown(self, value: Any) -> None:
         if value is not None:
             self.builtins["_"] = value
 
-    def _graded(self, name: str, theirs: Any, is_stub: bool = False) -> Graded:
-        stand_in = self._stand_ins.get(name)
-        run = through_signature(theirs, stand_in) if stand_in else theirs
-        if stand_in and "." in name:
-            run = with_their_attributes(run, stand_in, theirs)
-        return Graded(name, theirs, self._called, run, is_stub)
-
-    def _failing(self, name: str, error: Exception) -> Graded:
-        """For a graded function that is missing, so that those that call it are known to."""
-
-        def fail(*args: Any, **kwargs: Any) -> Any:
-            raise error
-
-        return self._graded(name, self._stand_ins.get(name, fail), is_stub=True)
-
-    def _load(self) -> dict[str, dict[str, Any]]:
-        homes, sleep = {}, time.sleep
-        for statement in self.program.statements:  # another program may have had these places
+    def _run_all(self) -> None:
+        program = self.program
+        for statement in program.statements:  # another program may have had these places
             linecache.cache.pop(statement.place, None)
-        time.sleep = guard.sleep  # type: ignore[assignment]
-        try:
-            with quiet(), nothing_drawn(), self._importer.active():
-                for file in sorted(set(self.program.homes.values()), key=self._is_main):
-                    module = ModuleType("__main__")
-                    self._importer.home, homes[file] = file, vars(module)
-                    self._importer.add("__main__", module)
-                    self._run_file(file, module)
-                for name in self.program.late_imports:  # now, while experiments are stopped
-                    with contextlib.suppress(ImportError):
-                        self._importer(name)
-        finally:
-            time.sleep = sleep
-        for name in self.spec.functions:
-            vars(self._builtins).setdefault(name, self._failing(name, NotImplementedError()))
-            kind = homes.get(self._home_of(name), {}).get(top(name))
-            if "." in name and isinstance(kind, type):
-                self._watch_method(kind, name)
-        self._announce, self._is_loading = lambda number: None, False
-        return homes
-
-    def _is_main(self, file: str) -> tuple[bool, str]:
-        return file == self.program.file, file
+        self.graded.add_substitutes(self.builtins)
+        for file in sorted(set(program.homes.values()), key=lambda f: (f == program.file, f)):
+            module = ModuleType("__main__")
+            self._importer.home, self._homes[file] = file, vars(module)
+            self._importer.add("__main__", module)
+            self._run_module(file, module)
+        for number in program.behind_all(self.spec.functions):
+            self._importer.import_own(program.statements[number].names.modules_later)
+        self.graded.add_missing(self.builtins, self._names_beside)
 
     def _run_script(self, path: str, names: dict[str, Any], is_shared: bool) -> None:
-        """`%run`."""
+        """Carry out `%run`."""
         file = find_script(path, self._importer.home, self.program.files)
         if not file:
             raise Unavailable(f"`%run {path}` needs that file, which is not in the upload.")
-        module = ModuleType("__main__")
         if is_shared or file.lower().endswith(".ipynb"):
-            self._run_statements(file, names)
+            self._run_file(file, names)
         else:
-            self._run_file(file, module)
+            self._run_module(file, module := ModuleType("__main__"))
             names.update({n: v for n, v in vars(module).items() if not n.startswith("__")})
 
-    def _run_file(self, file: str, module: ModuleType) -> None:
-        vars(module).update(__file__=file.rpartition("/")[2], __builtins__=vars(self._builtins))
-        self._run_statements(file, vars(module))
+    def _run_module(self, file: str, module: ModuleType) -> None:
+        path = os.path.relpath(f"/{file}", os.path.dirname(f"/{self._importer.home}"))
+        vars(module).update(__file__=os.path.join(self._folder, path), __builtins__=self.builtins)
+        self._run_file(file, vars(module))
 
-    def _run_statements(self, file: str, names: dict[str, Any]) -> None:
-        with guard.Guard(False, {}):  # each of these has a guard of its own
-            scope = Scope(names, self.spec, self._called_later)
-            for number in self.program.files[self._written.get(file, file)]:
-                self._run(number, scope)
-            if self.plan.rescues:
-                self._try_again(scope)
-            for name in scope.not_loaded.keys() & self.spec.functions:
-                if not is_work(names.get(name, MISSING)):
-                    names[name] = self._failing(name, scope.not_loaded[name])
-            for name in scope.not_loaded.keys() & self.spec.classes:
-                if not is_work(names.get(name, MISSING)):
-                    names.pop(name, None)
-            if self._running:
-                self._announce(self._running[-1])
+    def _run_file(self, file: str, names: dict[str, Any]) -> None:
+        """Run each statement. After an error, the rest of its cell only adds names."""
+        numbers = self.program.files[self._written.get(file, file)]
+        scope = Scope(names, [self.program.statements[number] for number in numbers], self.spec)
+        waiting: dict[int, str] = {}  # statements that failed, and the names that they lacked
+        cell, fixed = 0, set[str]()
+        for number in numbers:
+            statement = self.program.statements[number]
+            if statement.cell != cell:
+                cell, fixed = statement.cell, set()
+                self._close_figures()  # as a kernel does
+            if error := self._run_statement(number, scope, fixed):
+                waiting[number] = error.lacked
+                if cell and error.ends_cell and not fixed:
+                    fixed = scope.work()
+        self._try_again(waiting, scope)
+        self.graded.explain_missing(scope)
 
-    def _try_again(self, scope: Scope) -> None:
-        """Students run cells out of order. And a default from an experiment costs no function."""
-        scope.broken_cell = -2
-        while scope.waiting:
-            found = [number for number, name in scope.waiting.items() if name in scope.names]
-            definitions = [n for n in scope.waiting if self.program.statements[n].defines]
-            if not (found or definitions):
-                return
-            unmade = {n: None for n, why in scope.not_loaded.items() if isinstance(why, _Variable)}
-            for number in found or definitions[:1]:
-                if scope.waiting.pop(number, None):
-                    self.rescued.add(number)
-                    self._run(number, scope, None if found else unmade)
-                    if not found:
-                        scope.waiting.pop(number, None)
+    def _try_again(self, waiting: dict[int, str], scope: Scope) -> None:
+        """Students run cells out of order. These statements only add names."""
+        fixed, tried = scope.work(), set[tuple[int, str]]()
+        while due := [
+            pair for pair in waiting.items() if pair[1] in scope.names and pair not in tried
+        ]:
+            tried.update(due)
+            for number, _ in due:
+                if error := self._run_statement(number, scope, fixed):
+                    waiting[number] = error.lacked
 
-    def _run(self, number: int, scope: Scope, defaults: dict[str, None] | None = None) -> None:
-        statement = self.program.statements[number]
+    def _run_statement(self, number: int, scope: Scope, fixed: set[str]) -> _Error | None:
+        """Run a statement if it is due, and leave the `fixed` names as they are."""
+        statement, supervisor = self.program.statements[number], self._supervisor
+        if statement.needs_main not in (None, scope.names.get("__name__") == "__main__"):
+            return None
         if statement.writes:
-            self._written[statement.writes[0]] = statement.writes[1]
-        elif self._is_due(number, statement, scope):
-            snapshot = scope.before(statement, self.program.global_names)
-            self.stopped.pop(number, None)
-            setback = self.plan.skipped.get(number) or self._execute(number, scope, defaults)
-            if (
-                statement.is_stub
-                and not setback
-                and isinstance(scope.names.get(statement.binds[0]), type)
-            ):
-                STUB_CLASSES.add(scope.names[statement.binds[0]])
-            is_undone = setback and number not in self._free
-            for name in scope.changed(snapshot):
-                if is_undone:
-                    scope.put_back(name, snapshot[name])
-                elif self.plan.rescues and scope.rescue(name, snapshot[name], statement):
-                    self.rescued.add(number)
-                else:
-                    self._note_binding(name, scope)
-            if setback:
-                _note_setback(statement, setback, scope)
-                if number in self._free and not statement.is_spare:
-                    self._go_on_without(number, setback, scope)
-            for name in self.spec.classes.keys() & statement.binds:
-                self._watch_class(scope.names.get(name), name)
+            self._written[statement.writes] = statement.version
+        elif statement.error:
+            reason = f"{statement.place}, line {statement.error_line}\n{statement.error}"
+            _note_missing(statement, Unavailable(reason), scope)
+        elif supervisor and number in supervisor.plan.skipped:
+            reason = f"{statement.where} {supervisor.plan.skipped[number]}"
+            _note_missing(statement, Unavailable(reason), scope)
+        elif not fixed or scope.only_adds(statement, fixed):
+            is_whole, error = self._execute(number, scope, fixed)
+            if supervisor:  # only now are the values gone that the statement has replaced
+                release = functools.partial(scope.undo, dict.fromkeys(statement.names.binds, UNSET))
+                supervisor.weigh(number, statement.is_one_import or not is_whole, release)
+            return error
+        return None
 
-    def _go_on_without(self, number: int, setback: Setback, scope: Scope) -> None:
-        """A statement has failed that was let run, because a graded name could depend on it."""
-        statement = self.program.statements[number]
-        if statement.imports and setback.is_library:
-            absent = Absent(NotAllowed(setback.reason), lambda: self._is_loading)
-            for name in {*statement.binds} - {ANYTHING, *self.spec.question_of}:
-                scope.names.setdefault(name, absent)
-        elif statement.binds and not (statement.error or statement.imports):
-            self.unfinished.add(number)
+    def _execute(self, number: int, scope: Scope, fixed: set[str]) -> tuple[bool, _Error | None]:
+        """Returns whether the statement was let come to its end, and its error."""
+        statement, error = self.program.statements[number], None
+        old = scope.before(statement)
+        may_wait = bool(self._supervisor)  # a substitute must import before the student's run
 
-    def _watch_class(self, kind: Any, name: str) -> None:
-        for method in self.spec.classes[name] if isinstance(kind, type) else ():
-            if hasattr(kind, method.partition(".")[2]):
-                self._watch_method(kind, method)
+        def work() -> None:
+            nonlocal error
+            try:
+                self._importer.execute(statement, _code_of(statement), scope.names, may_wait)
+            except (KeyboardInterrupt, MemoryError, Stop):
+                raise
+            except BaseException as raised:
+                error = _Error.of(raised)
 
-    def _watch_method(self, kind: type, name: str) -> None:
-        attribute = name.partition(".")[2]
-        theirs = inspect.getattr_static(kind, attribute, None)
-        with contextlib.suppress(TypeError):  # a built-in class cannot be changed
-            if theirs is None:
-                setattr(kind, attribute, self._failing(name, NotImplementedError()))
-            elif isinstance(theirs, staticmethod | classmethod):
-                if type(theirs.__func__) is not Graded:
-                    setattr(kind, attribute, type(theirs)(self._graded(name, theirs.__func__)))
-            elif type(theirs) is not Graded and inspect.isfunction(theirs):
-                setattr(kind, attribute, self._graded(name, theirs))
-            owner = getattr(self._stand_ins.get(name), "__globals__", {}).get(top(name), object)
-            for helper in {*vars(owner)} - {*dir(kind)}:  # which the stand-in may call
-                setattr(kind, helper, vars(owner)[helper])
+        if not self._supervisor:
+            work()
+        elif not self._supervisor.run(number, statement, work):
+            scope.undo(old)
+            return False, None
+        self.errors.pop(number, None)
+        for name in scope.after(statement, old, fixed):
+            self._note_binding(name, statement, scope)
+        if error:
+            self.errors[number] = str(error.reason)
+            _note_missing(statement, error.reason, scope)
+        for name in self.spec.classes.keys() & (statement.names.binds | statement.names.changes):
+            self.graded.watch_class(name, scope.names.get(name))
+        return True, error
 
-    def _is_due(self, number: int, statement: Statement, scope: Scope) -> bool:
-        if statement.is_spare and all(
-            is_work(scope.names.get(n, MISSING)) for n in statement.binds
-        ):
-            return False
-        if number in self._overriding and self.plan.rescues:
-            self.rescued.add(number)
-            return False
-        if statement.is_spare or statement.is_rescued or statement.cell == scope.broken_cell:
-            self.rescued.add(number)
-            return self.plan.rescues
-        return True
-
-    def _note_binding(self, name: str, scope: Scope) -> None:
-        value = scope.names.get(name, MISSING)
-        is_watched = type(value) is Graded and value._name == name
-        if name in self.spec.functions and callable(value) and not is_watched:
-            inner = vars(value).get("__wrapped__") if inspect.isfunction(value) else None
-            scope.names[name] = self._graded(name, value, is_stub=not is_work(inner))
-        if is_work(scope.names.get(name, MISSING)):
-            scope.not_loaded.pop(name, None)
-            for earlier in [n for n in scope.waiting if name in self.program.statements[n].binds]:
-                del scope.waiting[earlier]
-
-    def _execute(self, number: int, scope: Scope, defaults: dict | None) -> Setback | None:
-        statement = self.program.statements[number]
-        if statement.error:
-            return Setback(f"{statement.place}, line {statement.error_line}\n{statement.error}")
-        if not statement.code:
-            return None
-        code = _relocated(marshal.loads(base64.b64decode(statement.code)), statement.place)
-        _show_in_tracebacks(statement)
-        if self._can_wait(number, statement):
-            _defer(code, statement.binds[0], scope.names)
-            return None
-        if not statement.is_quick:
-            self._announce(number)
-        is_guarded = number not in self._free and not (self.plan.is_fixed and self._is_loading)
-        watch, setback = guard.Guard(is_guarded, vars(self._builtins)), None
-        names = ChainMap(scope.names, defaults) if defaults else scope.names
-        self._running.append(number)
-        try:
-            with watch:
-                _evaluate(code, scope.names, names)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            setback = _setback(error)
-            if isinstance(error, NameError) and error.name:
-                scope.waiting[number] = error.name
-        finally:
-            self._running.pop()
-        if watch.reason:
-            setback = Setback(watch.reason)
-        if setback and is_guarded and (watch.reason or not statement.imports):
-            self.stopped[number] = setback
-        return setback
-
-    def _can_wait(self, number: int, statement: Statement) -> bool:
-        """A module can be stood in for exactly. Of a name from one that is not so certain."""
-        module, _, name = statement.imports.partition(":")
-        return (
-            is_slow(module, self.spec)
-            and name != ANYTHING
-            and not (name and number in self._matter)
-        )
+    def _note_binding(self, name: str, statement: Statement, scope: Scope) -> None:
+        value = scope.names.get(name, UNSET)
+        if name in self.spec.functions and value is not UNSET:
+            value = scope.names[name] = self.graded.watched(name, value)
+        if is_work(value):
+            scope.missing.pop(name, None)
+        elif value is UNSET and name in map(top, self.spec.question_of):
+            scope.missing[name] = Unavailable(f"{name} is deleted by {statement.where}.")
 
 
-class _Variable(Unavailable):
-    """A top-level variable could not be made."""
-
-
-def _evaluate(code: CodeType, global_names: dict[str, Any], names: Mapping[str, Any]) -> None:
-    result = eval(code, global_names, names)
-    if code.co_flags & inspect.CO_COROUTINE:  # a notebook may `await` at its top level
-        import asyncio
-
-        asyncio.run(result)
-
-
-def _setback(error: BaseException) -> Setback:
-    if isinstance(error, Unavailable):
-        return Setback(str(error), error.problem == LIBRARY)
-    if cause := not_loaded(error):
-        is_library = cause.problem == LIBRARY
-        return Setback(str(cause) if is_library else f"{describe(error)}\n{cause}", is_library)
-    return Setback(describe(error), ends_cell=not isinstance(error, PermissionError))
-
-
-def _note_setback(statement: Statement, setback: Setback, scope: Scope) -> None:
-    if setback.ends_cell and statement.cell >= 0 and not statement.is_spare:
-        scope.broken_cell = statement.cell
-    for name in statement.binds:
-        why = Unavailable(setback.reason)
-        if statement.defines or statement.imports or name == ANYTHING:
-            why.problem = LIBRARY if setback.is_library else why.problem
-        elif not statement.error:
-            why = _Variable(
-                f"{name} is a notebook variable ({statement.place}, line {statement.line}) that "
-                "the grader could not make. A graded function must work from its arguments, and "
-                f"an answer is safest as a plain value.\n{setback.reason}"
+def _note_missing(statement: Statement, reason: Unavailable, scope: Scope) -> None:
+    """Leave the reason why a statement has not made its names."""
+    for name in statement.names.binds:
+        is_code = name in statement.names.defines or statement.imports or name == ANYTHING
+        if is_code or statement.error or reason.problem == LIBRARY:
+            scope.missing[name] = reason
+        else:
+            scope.missing[name] = Unavailable(
+                f"{name} is a notebook variable ({statement.where}) that the grader could not "
+                "make. A graded function must work from its arguments, and an answer is safest "
+                f"as a plain value.\n{str(reason)[:2_000]}"
             )
-        scope.not_loaded[name] = why
-
-
-def _defer(code: CodeType, name: str, names: dict[str, Any]) -> None:
-    earlier = names.get(name)  # `import scipy.linalg, scipy.stats` binds one name twice
-
-    @functools.cache
-    def make() -> Any:
-        if type(earlier) is Deferred:
-            earlier._real()
-        made: dict[str, Any] = {}
-        exec(code, names, made)
-        if names.get(name) is deferred:
-            names[name] = made[name]
-        return made[name]
-
-    names[name] = deferred = Deferred(make)
 
 
 def _annotation(work_out: Any, text: str) -> Any:
+    """An annotation's value, or its text if that would fail, or would import a slow library."""
     used = (work_out.__globals__.get(name) for name in work_out.__code__.co_names)
-    with contextlib.suppress(Exception):
+    try:
         return text if any(type(value) is Deferred for value in used) else work_out()
-    return text
+    except Exception:
+        return text
 
 
-def _relocated(code: CodeType, place: str) -> CodeType:
-    inner = tuple(_relocated(c, place) if type(c) is CodeType else c for c in code.co_consts)
+def _code_of(statement: Statement) -> CodeType:
+    """Its code, whose tracebacks show the student's own cell and lines."""
+    if not statement.is_one_import:
+        lines = [f"{line}\n" for line in statement.text.split("\n")]
+        entry: Any = linecache.cache.get(statement.place, ())
+        known = entry[2] if len(entry) == 4 and entry[1] is None else []
+        known += ["\n"] * (statement.line - 1 - len(known))
+        known[statement.line - 1 : statement.line - 1 + len(lines)] = lines
+        linecache.cache[statement.place] = (0, None, known, statement.place)
+    return _placed(marshal.loads(base64.b64decode(statement.code)), statement.place)
+
+
+def _placed(code: CodeType, place: str) -> CodeType:
+    inner = tuple(_placed(c, place) if type(c) is CodeType else c for c in code.co_consts)
     return code.replace(co_filename=place, co_consts=inner)
-
-
-def _show_in_tracebacks(statement: Statement) -> None:
-    if statement.imports:  # its text is only a part of its line
-        return
-    lines = [f"{line}\n" for line in statement.text.split("\n")]
-    entry: Any = linecache.cache.get(statement.place, ())
-    known = entry[2] if len(entry) == 4 and entry[1] is None else []
-    known += ["\n"] * (statement.line - 1 - len(known))
-    known[statement.line - 1 : statement.line - 1 + len(lines)] = lines
-    linecache.cache[statement.place] = (0, None, known, statement.place)

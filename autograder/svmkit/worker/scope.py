@@ -1,4 +1,7 @@
-"""One module's names while it loads, and the rescues that keep work from being replaced."""
+"""The names of one module while it runs, and the rules by which work is not replaced.
+
+Each rule is a departure from Python that docs/grading.md lists. None depends on a check.
+"""
 
 import builtins
 from types import ModuleType
@@ -8,84 +11,121 @@ from weakref import WeakSet
 from svmkit.model.spec import Spec, top
 from svmkit.upload.libraries import is_library
 from svmkit.upload.program import ANYTHING, Statement
-from svmkit.worker.errors import Unavailable
-from svmkit.worker.proxies import Graded
+from svmkit.worker.errors import MISSING_NAMES, Unavailable
+from svmkit.worker.proxies import Absent, Deferred, Graded
 
-MISSING: Any = object()
-STUB_CLASSES: WeakSet[type] = WeakSet()
+UNSET: Any = object()
+
+_stub_classes: WeakSet[type] = WeakSet()
 
 
 def is_work(value: Any) -> bool:
-    is_stub = value is ... or (type(value) is Graded and value.is_stub)
-    return (
-        value is not MISSING
-        and not is_stub
-        and not (isinstance(value, type) and value in STUB_CLASSES)
-    )
+    """Whether a name's value is there, and is not one of the handout's stubs."""
+    if type(value) is Graded:
+        return not value.is_stub
+    if isinstance(value, type):
+        return value not in _stub_classes
+    return value is not UNSET and value is not ...
 
 
-def _is_code(value: Any) -> bool:
-    return callable(value) or type(value) is ModuleType
+def _is_function(value: Any) -> bool:
+    return callable(value) and type(value) is not Absent
 
 
 class Scope:
-    def __init__(self, names: dict[str, Any], spec: Spec, called: set[str]) -> None:
-        """`called` has the graded functions, and all that some function of the program calls."""
-        self.names, self._spec, self._called = names, spec, called
+    """Call `before` and `after` around each statement."""
+
+    def __init__(self, names: dict[str, Any], statements: list[Statement], spec: Spec) -> None:
+        self.names, self._spec = names, spec
+        self.missing: dict[str, Unavailable] = names.setdefault(MISSING_NAMES, {})
         self._graded = set(map(top, spec.question_of))
-        self.not_loaded: dict[str, Unavailable] = names.setdefault("__not_loaded__", {})
-        self.waiting: dict[int, str] = {}  # statements that failed on a missing name
-        self.broken_cell = -2  # the last in which a statement raised
-        self._variables: dict[str, Any] = {}  # that would have replaced a function
+        self._called = set(map(top, spec.functions))  # by the checks, or inside a function
+        self._read, self._assigned = set(self._graded), set[str]()  # inside functions
+        for statement in statements:
+            self._called |= statement.names.calls_later
+            self._read |= statement.names.reads_later
+            self._assigned |= statement.names.binds_later
         self._called_so_far: set[str] = set()
+        # Where a rule has kept a name's value for functions, top-level code still sees Python's.
+        self._top_level: dict[str, Any] = {}
 
-    def before(self, statement: Statement, global_names: list[str]) -> dict[str, Any]:
-        """What the statement could bind, as it is now. It then gets the variables that it reads."""
-        variables = self._variables.keys() & statement.variables
-        watched = [*statement.binds, *variables, *(global_names if statement.acts else ())]
+    def work(self) -> set[str]:
+        """The names that hold work at this moment."""
+        return {name for name, value in self.names.items() if is_work(value)}
+
+    def only_adds(self, statement: Statement, fixed: set[str]) -> bool:
+        """Whether a statement is about new names, and changes none of the `fixed` ones in place."""
+        names = statement.names
+        for name in names.changes & fixed:
+            if type(self.names.get(name)) not in (ModuleType, Deferred):
+                return False
+        return bool(names.binds - fixed or (names.reads - fixed) & self.names.keys())
+
+    def before(self, statement: Statement) -> dict[str, Any]:
+        """Get ready for a statement. Returns the values, as they are, of all that it could bind."""
+        names = statement.names
+        seen = {
+            name: self._top_level[name]
+            for name in names.reads & self._top_level.keys()
+            if name not in names.calls or callable(self._top_level[name])
+        }
+        watched = {*names.binds, *seen, *(() if statement.is_plain else self._assigned)}
         if ANYTHING in watched:
-            watched += [*self.names, *self._called, *self._graded]
-        snapshot = {name: self.names.get(name, MISSING) for name in watched}
-        self.names.update({name: self._variables[name] for name in variables})
-        self._called_so_far.update(statement.calls_later)
-        return snapshot
+            watched |= {*self.names, *self._called, *self._graded}
+        old = {name: self.names.get(name, UNSET) for name in watched}
+        self.names.update(seen)
+        self._called_so_far |= names.calls_later
+        return old
 
-    def changed(self, snapshot: dict[str, Any]) -> list[str]:
-        return [name for name, old in snapshot.items() if self.names.get(name, MISSING) is not old]
+    def undo(self, old: dict[str, Any]) -> None:
+        """Give names the values that `before` returned."""
+        for name, value in old.items():
+            if value is UNSET:
+                self.names.pop(name, None)
+            else:
+                self.names[name] = value
 
-    def put_back(self, name: str, old: Any) -> None:
-        if old is MISSING:
-            self.names.pop(name, None)
-        else:
-            self.names[name] = old
+    def after(self, statement: Statement, old: dict[str, Any], fixed: set[str]) -> list[str]:
+        """Apply the rules, and leave the `fixed` names alone. Returns those with new values."""
+        changed = []
+        for name, value in old.items():
+            new = self.names.get(name, UNSET)
+            if statement.is_stub and isinstance(new, type) and name in statement.names.defines:
+                _stub_classes.add(new)
+            was_only_read = name not in statement.names.binds and name in self._top_level
+            if name in fixed or (was_only_read and new is self._top_level[name]):
+                self.undo({name: value})
+            elif new is value:
+                if not was_only_read:
+                    self._top_level.pop(name, None)
+            elif name in self._graded and is_work(value) and not (is_work(new) or new is UNSET):
+                self.undo({name: value})  # a stub never replaces work
+            elif new is not UNSET and self._functions_keep(name, value, new, statement):
+                self._top_level[name] = new
+                self.undo({name: value})
+            else:
+                self._top_level.pop(name, None)
+                changed.append(name)
+        return changed
 
-    def rescue(self, name: str, old: Any, statement: Statement) -> bool:
-        """Put `old` back, if the statement's new value for `name` must not replace it."""
-        new = self.names.get(name, MISSING)
-        self._variables.pop(name, None)
-        if not self._must_stay(name, old, new, statement):
-            return False
-        if is_work(new) and not _is_code(new):
-            self._variables[name] = new
-        self.put_back(name, old)
-        return True
-
-    def _must_stay(self, name: str, old: Any, new: Any, statement: Statement) -> bool:
-        if name in self._graded and is_work(old) and not is_work(new):
+    def _functions_keep(self, name: str, old: Any, new: Any, statement: Statement) -> bool:
+        """Whether functions go on seeing the `old` value of a name."""
+        if name in statement.names.loop_variables and name in self._read and is_work(old):
             return True
-        if ANYTHING in statement.binds and (statement.only_adds or statement.is_spare):
-            return is_work(old)
         if name not in self._called:
             return False
-        is_builtin = old is MISSING and hasattr(builtins, name)
-        if not _is_code(new):
-            return is_builtin or _is_code(old)
-        if not is_library(statement.imports.partition(":")[0], self._spec):
-            return False
-        if is_builtin:
+        is_builtin = old is UNSET and hasattr(builtins, name)
+        is_import = bool(statement.imports) and (
+            type(new) is Absent or is_library(statement.imports.partition(":")[0], self._spec)
+        )
+        if is_import and is_builtin:  # those that are defined after it mean the library's
             return name in self._called_so_far
-        return is_work(old) and (type(old) is Graded or self._is_own(old))
+        if is_import:
+            return is_work(old) and self._is_students(old)
+        return not _is_function(new) and (is_builtin or (_is_function(old) and is_work(old)))
 
-    def _is_own(self, value: Any) -> bool:
+    def _is_students(self, value: Any) -> bool:
+        if type(value) is Graded:
+            return True
         is_defined = isinstance(value, type) or hasattr(type(value), "__code__")
         return is_defined and not is_library(str(value.__module__), self._spec)

@@ -1,46 +1,50 @@
-"""The worker's side of the conversation with launcher.py: load a program, and answer calls."""
+"""The worker's side of the conversation with sandbox/launcher.py.
+
+A request is a list: the name of a method of `Server`, and then its arguments.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 from svmkit.model.encoding import encode
+from svmkit.model.plan import Plan
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec
 from svmkit.upload.program import Program
-from svmkit.worker.errors import HeldUp
-from svmkit.worker.plan import Plan
-from svmkit.worker.run import Loaded
+from svmkit.worker.run import ProgramRun
+from svmkit.worker.search.find import find_places
+from svmkit.worker.supervisor import Supervisor
 
 
 class Server:
-    def __init__(self, send: Callable[[Any], None]) -> None:
-        self._send = send
+    """Runs one program in `folder`, and then answers calls. `memory` gives the process's size."""
+
+    def __init__(self, send: Callable[[Any], None], folder: str, memory: Callable[[], int]) -> None:
+        self._send, self._folder, self._memory = send, folder, memory
 
     def answer(self, request: list[Any]) -> None:
         task, *details = request
         self._send({"reply": getattr(self, task)(*details)})
 
-    def load(self, request: dict[str, Any]) -> dict[str, Any]:
+    def run(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Run the top-level statements. Replies with their errors, and the graded calls made."""
         spec, program = Spec.from_json(request["spec"]), Program.from_json(request["program"])
-        stand_ins = {name: _held_up(name) for name in request["hung"]}
-        if request["reference"]:
-            reference = Loaded(Program.from_json(request["reference"]), spec, Plan(is_fixed=True))
-            stand_ins |= {name: reference.fetch(name) for name in reference.program.homes}
-        plan = Plan.from_json(request["plan"])
-        self.loaded = Loaded(program, spec, plan, stand_ins, lambda at: self._send({"at": at}))
-        return {
-            "stopped": list(self.loaded.stopped.items()),
-            "rescued": list(self.loaded.rescued),
-            "unfinished": list(self.loaded.unfinished),
-        }
+        substitutes = {}
+        if request["substitutes"]:
+            reference = ProgramRun(Program.from_json(request["substitutes"]), spec, self._folder)
+            substitutes = {name: reference.caller.fetch(name) for name in reference.program.homes}
+        supervisor = Supervisor(Plan.from_json(request["plan"]), self._send, self._memory)
+        self._run = ProgramRun(program, spec, self._folder, substitutes, supervisor)
+        errors = [(number, text[-500:]) for number, text in self._run.errors.items()]
+        return {"errors": errors[:2_000], "called": sorted(self._run.graded.calls.made)}
 
-    def call(self, request: list[Any]) -> Any:
-        outcome = vars(self.loaded.call(Request.from_json(request)))
+    def call(self, request: list[Any], refused: dict[str, str]) -> Any:
+        """Carry out a check's request. The functions in `refused` have been given up on."""
+        self._run.graded.calls.refused = refused
+        outcome = vars(self._run.call(Request.from_json(request)))
         return encode({key: item for key, item in outcome.items() if key == "value" or item})
 
-
-def _held_up(name: str) -> Callable:
-    def stand_in(*args: Any, **kwargs: Any) -> Any:
-        raise HeldUp(name)
-
-    return stand_in
+    def find(self, request: dict[str, Any]) -> list[list[int]]:
+        """Search for the line of a mistake."""
+        self._run.graded.calls.refused = {}
+        return find_places(self._run, request)

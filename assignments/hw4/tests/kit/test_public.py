@@ -16,7 +16,8 @@ def checked(request):
     if not path.is_file():
         pytest.exit(f"There is no {path}. pytest checks the file of that name.")
     chosen = [item for item in request.session.items if item.path == request.path]
-    return files.check(files.load_file(path), [item.callspec.params["question"] for item in chosen])
+    questions = [item.callspec.params["question"] for item in chosen]
+    return files.check(files.saved_program(path), questions)
 
 
 @pytest.mark.parametrize("question", SPEC.graded, ids=NAMES)

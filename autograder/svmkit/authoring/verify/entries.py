@@ -3,47 +3,49 @@
 import time
 
 from svmkit.authoring.samples import solution
-from svmkit.authoring.verify.findings import Findings, Row
-from svmkit.checks.check import CHANGED_ARGUMENT
+from svmkit.authoring.verify.findings import Findings, MistakeRow
+from svmkit.checks.check import CHANGED_ARGUMENT, checks_of
 from svmkit.course.entries import Entry
 from svmkit.feedback.public import PublicRun
-from svmkit.grading.judge import judge, judge_hidden
+from svmkit.grading.hidden import judge_hidden
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.model.result import CheckResult, QuestionResult
-from svmkit.model.spec import Question
+from svmkit.model.spec import Question, top
 from svmkit.sandbox.in_process import InProcess
-from svmkit.sandbox.session import Session
 
 MARGIN = 5  # a correct solution may be this many times slower than the slowest alternative
 
 
 def entries_for(key: AnswerKey, question: Question) -> list[Entry]:
     """The versions of its own functions, and of those that they or its checks call."""
-    used = {used for name in question.names for used in [name, *key.reference.mentions[name]]}
+    used = key.functions_used(question)
     for name in question.functions:
-        used |= key.spec.earlier(name, key.spec.classes.get(name.partition(".")[0], ()))
+        used |= key.spec.earlier(name, key.spec.classes.get(top(name), ()))
     return [entry for entry in key.assignment.live_entries if entry.function in used]
 
 
 def first_failure(checks: list[CheckResult]) -> str:
+    """The first check that fails and what it says, on one line; or ""."""
     return next((f"{c.name}: {' '.join(c.output.split())}" for c in checks if not c.passed), "")
 
 
 def test_entry(key: AnswerKey, question: Question, entry: Entry) -> Findings:
-    program = key.load(*entry.put_into(key.solution))
+    """An alternative must pass. A mistake must be named, and fail its own question alone."""
+    program = key.program(*entry.put_into(key.solution))
     if not entry.mistake:
         [result] = judge(key, program, InProcess, [question]).questions
         failure = first_failure(result.public + result.hidden)
-        return Findings(
-            unfair=[f"{entry.file}: the correct {entry.name} fails {failure}"] * bool(failure)
-        )
+        problem = f"{entry.file}: the correct {entry.name} fails {failure}"
+        return Findings(unfair=[problem] if failure else [])
     if entry.function in question.functions:
         return _test_mistake(key, entry, judge(key, program, InProcess, [question]).questions[0])
     result = QuestionResult(question.number, question.title)
-    with Session(program, key.spec, InProcess) as session:
-        judge_hidden(key, session, [result], {entry.function}, PublicRun([], session, key.spec))
+    with key.session(program, InProcess) as session:
+        public = PublicRun([], session, key.spec)
+        judge_hidden(key, session, [result], public, known_wrong=[entry.function])
     problem = f"{entry.file}: {entry.name} also costs marks on question {question.number}"
-    return Findings(weak=[problem] * bool(first_failure(result.hidden)))
+    return Findings(weak=[problem] if first_failure(result.hidden) else [])
 
 
 def _test_mistake(key: AnswerKey, entry: Entry, own: QuestionResult) -> Findings:
@@ -58,9 +60,9 @@ def _test_mistake(key: AnswerKey, entry: Entry, own: QuestionResult) -> Findings
         )
     if not entry.hint:
         problems.append("has no docstring to give as its hint")
-    checks = [c for c in key.assignment.public + key.assignment.hidden if c.question == own.number]
+    checks = checks_of(own.number, key.assignment.public + key.assignment.hidden)
     failed = [c.id for c, r in zip(checks, own.public + own.hidden, strict=True) if not r.passed]
-    row = Row(entry.name, failed, named == {entry.mistake})
+    row = MistakeRow(entry.name, failed, named == {entry.mistake})
     return Findings(
         weak=[f"{entry.file}: {entry.name} {problem}" for problem in problems], rows=[row]
     )
@@ -68,7 +70,7 @@ def _test_mistake(key: AnswerKey, entry: Entry, own: QuestionResult) -> Findings
 
 def test_time(key: AnswerKey, question: Question) -> Findings:
     """A correct solution in plain loops must not come near the time limit."""
-    program = key.load(solution(key, loops=True))
+    program = key.program(solution(key, loops=True))
     judge(key, program, InProcess, [question])  # which imports what it needs
     began = time.thread_time()
     judge(key, program, InProcess, [question])
@@ -77,4 +79,5 @@ def test_time(key: AnswerKey, question: Question) -> Findings:
         f"assignment.toml: a solution made of the first alternatives takes {spent:.2f} s on "
         f"question {question.number}, so its seconds should be at least {spent * MARGIN:.1f}"
     )
-    return Findings(weak=[problem] * (spent * MARGIN > question.seconds * len(question.functions)))
+    is_tight = spent * MARGIN > question.seconds * len(question.functions)
+    return Findings(weak=[problem] if is_tight else [])

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from svmkit.authoring.notebook import student_script
 from svmkit.authoring.verify.entries import entries_for, test_entry, test_time
 from svmkit.authoring.verify.findings import Findings
-from svmkit.authoring.verify.mutants import test_mutants
+from svmkit.authoring.verify.mutants import MutantBench
 from svmkit.authoring.verify.shortcuts import earned_by_repeating, test_shortcuts
-from svmkit.checks.check import BrokenCheck
+from svmkit.checks.check import BrokenCheck, checks_of
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.parallel import spread
 from svmkit.grading.prepare import open_key
-from svmkit.model.spec import MOST_SECONDS, Question
+from svmkit.model.limits import MOST_SECONDS
+from svmkit.model.spec import Question
 from svmkit.model.storage import recalled, remember
 
 ENTRIES, MUTANTS = "verified", "mutants"
@@ -24,12 +25,15 @@ FEW = 8  # tasks that are done before other processes could have started
 
 
 class Task(NamedTuple):
+    """A piece of work for one core."""
+
     kind: str
     number: int  # the question's
     start: int | None = None  # among its entries
 
 
 def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
+    """All that is found in an assignment."""
     found, spec = Findings(), key.spec
     kinds = [ENTRIES, MUTANTS] if with_mutants else [ENTRIES]
     for part in _parts(key, [Task(kind, q.number) for kind in kinds for q in spec.graded]):
@@ -43,7 +47,7 @@ def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
     if total > MOST_SECONDS:
         found.weak.append(
             f"assignment.toml: the time limits add up to {total:g} s. The most is {MOST_SECONDS} s,"
-            " which keeps the worst submission within 120 s on half a CPU."
+            " which keeps the worst submission within Gradescope's ten minutes."
         )
     return found
 
@@ -57,8 +61,9 @@ def _parts(key: AnswerKey, wanted: list[Task]) -> list[Findings]:
     done = dict(_run(key, tasks))
     for task in (task for task in wanted if parts[task] is None):
         parts[task] = found = Findings()
-        for own in (other for other in tasks if other[:2] == task[:2]):
-            found.add(done[own])
+        for other in tasks:
+            if (other.kind, other.number) == (task.kind, task.number):
+                found.add(done[other])
         if task.kind == ENTRIES:
             found.weak += _idle_checks(key, _question(key, task), found)
         if not (found.unfair or found.weak):
@@ -96,7 +101,7 @@ def _do(key: AnswerKey, blank: str, task: Task) -> Findings:
     found, question = Findings(), _question(key, task)
     try:
         if task.kind == MUTANTS:
-            found.mutants, found.survivors = test_mutants(key, question, [])
+            found.mutants, found.survivors = MutantBench(key, question).survivors()
         elif task.start is None:
             found.add(test_shortcuts(key, question, blank))
             found.add(test_time(key, question) if question.functions else Findings())
@@ -111,17 +116,11 @@ def _do(key: AnswerKey, blank: str, task: Task) -> Findings:
 def _idle_checks(key: AnswerKey, question: Question, found: Findings) -> list[str]:
     """The checks that no mistake fails, and no mutant. Without mistakes there is no telling."""
     assignment, failed = key.assignment, {check for row in found.rows for check in row.failed}
-    idle = [
-        check
-        for check in assignment.public + assignment.hidden
-        if check.question == question.number
-        and check.id not in failed
-        and check.name not in assignment.settings.waive
-    ]
+    checks = checks_of(question.number, assignment.public + assignment.hidden)
+    idle = [c for c in checks if c.id not in failed and c.name not in assignment.settings.waive]
     if question.answers or found.unfair or not found.rows or not idle:
         return []
-    test_mutants(key, question, idle)
     return [
         f"{Path(c.function.__code__.co_filename).name}: no mistake or mutant fails {c.name}"
-        for c in idle
+        for c in MutantBench(key, question).never_failed(idle)
     ]

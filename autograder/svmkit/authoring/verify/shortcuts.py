@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from svmkit.authoring.verify.findings import Findings
+from svmkit.checks.check import checks_of
 from svmkit.checks.stored import remembering
 from svmkit.grading.answers import Recorder
-from svmkit.grading.judge import hidden_checks, judge, run_hidden
+from svmkit.grading.hidden import hidden_checks, run_hidden
+from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.scores import shares
 from svmkit.model.outcome import Outcome, Runner
@@ -45,13 +47,13 @@ def _spelled(request: Request) -> str:
 def test_shortcuts(key: AnswerKey, question: Question, blank: str) -> Findings:
     """`blank` is the students' .py file."""
     found, assignment = Findings(), key.assignment
-    [result] = judge(key, key.load(blank), InProcess, [question]).questions
+    [result] = judge(key, key.program(blank), InProcess, [question]).questions
     if result.score or result.started:
         found.unfair.append(
             f"{assignment.files.master}: blank question {question.number} counts as started"
         )
     recorder = Recorder(key)
-    public = [check for check in assignment.public if check.question == question.number]
+    public = checks_of(question.number, assignment.public)
     heard = [call for check in public for call in recorder.calls_of(check)]
     choices = [form for form in question.answers.values() if form not in NUMERIC_FORMS]
     results = []

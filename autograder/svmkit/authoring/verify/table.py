@@ -1,11 +1,13 @@
 """Mistakes against checks, question by question. An x is a check that the mistake fails."""
 
 from svmkit.authoring.verify.findings import Findings
+from svmkit.checks.check import checks_of
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.scores import shares
 
 
 def table(key: AnswerKey, found: Findings) -> str:
+    """The table that `svmkit verify` prints."""
     lines, assignment = [], key.assignment
     for question in key.spec.graded:
         names = {
@@ -14,7 +16,7 @@ def table(key: AnswerKey, found: Findings) -> str:
         if not (rows := [row for row in found.rows if row.name in names]):
             continue
         points, width = shares(key, question.number), max(len(row.name) for row in rows)
-        checks = [c for c in assignment.public + assignment.hidden if c.question == question.number]
+        checks = checks_of(question.number, assignment.public + assignment.hidden)
         lines.append(f"\nQuestion {question.number}: {question.title} ({question.points:g} points)")
         for number, check in enumerate(checks, 1):
             lines.append(f"  {number:>2} {'hidden' if check in points else 'public'} {check.name}")

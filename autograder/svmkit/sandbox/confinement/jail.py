@@ -1,6 +1,5 @@
 """A folder to chroot into, for root on a kernel without Landlock. It holds the readable files."""
 
-import contextlib
 import hashlib
 import os
 import shutil
@@ -20,8 +19,11 @@ def jail(cache: Path, extra: Collection[str]) -> Path:
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=cache) as temporary:
             _fill(Path(temporary, "jail"), paths)
-            with contextlib.suppress(OSError):  # another grader made it meanwhile
+            try:
                 Path(temporary, "jail").rename(folder)
+            except OSError:
+                if not folder.exists():  # or else another grader has made it meanwhile
+                    raise
     return folder
 
 
@@ -38,15 +40,23 @@ def _fill(folder: Path, paths: list[Path]) -> None:
         os.chmod(inner, 0o755)
     (folder / "scratch").mkdir()
     (folder / "scratch").chmod(0o711)
-    with contextlib.suppress(PermissionError):
+    try:
         os.mknod(folder / "dev/null", stat.S_IFCHR, os.stat(os.devnull).st_rdev)
-        os.chmod(folder / "dev/null", 0o666)
+    except PermissionError:
+        return  # a container may forbid it, and then only code that opens /dev/null fails
+    os.chmod(folder / "dev/null", 0o666)
 
 
 def _link(source: str, target: str) -> None:
     """A hard link, if others may read the file and not write it; or else a copy that is so."""
-    with contextlib.suppress(OSError):  # as from another file system
-        if os.stat(source).st_mode & 0o006 == 0o004:
-            return os.link(os.path.realpath(source), target)
+    if os.stat(source).st_mode & 0o006 != 0o004:
+        return _copy(source, target)
+    try:
+        return os.link(os.path.realpath(source), target)
+    except OSError:  # as from another file system
+        return _copy(source, target)
+
+
+def _copy(source: str, target: str) -> None:
     shutil.copy2(source, target)
-    return os.chmod(target, 0o555)
+    os.chmod(target, 0o555)

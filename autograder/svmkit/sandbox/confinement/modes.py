@@ -1,4 +1,4 @@
-"""Shut a process in. The forkserver prepares this once, and each child applies it to itself.
+"""Shut a process in. The fork server prepares this once, and each child applies it to itself.
 
 | Mode     | Files are kept out of reach by        | Needs                     |
 | landlock | Landlock                              | Linux 5.13                |
@@ -7,7 +7,6 @@
 | none     | nothing                               |                           |
 """
 
-import contextlib
 import ctypes
 import os
 import resource
@@ -17,8 +16,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from svmkit.model.limits import MAX_FILE_SIZE, MAX_OPEN_FILES, MAX_THREADS
 
 _PR_SET_PDEATHSIG = 1
@@ -26,6 +23,8 @@ _libc = ctypes.CDLL(None)
 
 
 class Confinement:
+    """One mode, made ready for the children of one fork server."""
+
     def __init__(self, mode: str, cache: Path, packages: set[str]) -> None:
         """`packages` can be read beside the usual ones."""
         self.mode, self.cache, self.packages = mode, cache, packages
@@ -42,12 +41,14 @@ class Confinement:
         self.scratch = Path(tempfile.mkdtemp("", "svmkit-", self.root and self.root / "scratch"))
 
     def prepare(self) -> None:
+        """Do in the fork server what each child would have to."""
         if self.user:
             os.chown(self.scratch, self.user, self.user)
         if self.mode == "landlock":
             self.files = _landlock(self.scratch, self.packages)
 
     def apply(self) -> None:
+        """Confine this process, for good."""
         os.chdir(self.scratch)
         if self.root:
             os.chroot(self.root)
@@ -69,16 +70,9 @@ class Confinement:
 
 
 def die_with_parent() -> None:
+    """Have the kernel kill this process when the fork server ends."""
     if sys.platform == "linux":
         _libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def limit_memory(extra: int) -> None:
-    """Let this process grow by `extra` bytes, and leave no core dump."""
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    size = psutil.Process().memory_info().vms + extra
-    with contextlib.suppress(*() if sys.platform == "linux" else (ValueError, OSError)):
-        resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def _landlock(scratch: Path, packages: set[str]) -> Any:

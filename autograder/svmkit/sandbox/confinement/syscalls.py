@@ -29,6 +29,7 @@ _FCNTL = (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC)
 
 
 def syscall_filter(may_write: bool) -> seccomp.SyscallFilter:
+    """The seccomp filter, ready to be loaded in a worker."""
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 
     def allow(name: str, *conditions: seccomp.Arg) -> None:

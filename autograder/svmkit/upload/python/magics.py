@@ -8,8 +8,10 @@ import re
 import sys
 from typing import Any
 
+from svmkit.model.spec import top
+
 RUNS_BODY = ("time", "capture", "prun")
-RUNS_BODY_APART = ("timeit", "python", "python3")  # what these bind does not last in a kernel
+WRITES_BODY = ("writefile", "file")
 
 _WITHOUT_PERCENT = re.compile(
     r"(pip3?|conda|cd|ls|cat|mkdir|run|time|timeit|pylab|matplotlib|load_ext) +[^=(\s].*\s*"
@@ -32,7 +34,7 @@ def transformer() -> Any:
     try:
         return importlib.import_module(name).TransformerManager()
     finally:
-        for loaded in [module for module in sys.modules if module.partition(".")[0] == "IPython"]:
+        for loaded in [module for module in sys.modules if top(module) == "IPython"]:
             del sys.modules[loaded]
 
 
@@ -66,7 +68,7 @@ def file_named(arguments: str) -> str:
 
 def _meaning(name: str, arguments: str) -> str | None:
     """A line magic in plain Python."""
-    if name in ("time", "timeit", "prun"):
+    if name in ("time", "prun"):
         return _OPTIONS.sub("", arguments)
     if name == "run":
         return f"__run__({file_named(arguments)!r}, globals(), {'-i' in arguments.split()})"

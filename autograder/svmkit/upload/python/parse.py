@@ -2,48 +2,47 @@
 
 import ast
 import re
-import sys
 import textwrap
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from svmkit.upload.python import magics
+from svmkit.upload.python.newer_syntax import python_needed
 
 MAX_JOINS = 1_000  # lines at the left margin within one string or bracket
 
 _STARTS = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _UNFINISHED = re.compile(r"unterminated triple|never closed|unexpected EOF")
-_IN_BRACES = r"""\b[rR]?[fF][rR]?(["'])(?:(?!\1).)*\{"""
-# What a line that does not parse looks like if it is right in a newer Python.
-_NEWER = {
-    r"\bexcept\s*\*|\w\[\s*\*\w": (3, 11),
-    _IN_BRACES + r"""(?:[^{}"']*(?:"[^"]*"|'[^']*'))+[^{}"']*(?:\{[^{}]*\})*[^{}"']*\}""": (3, 12),
-    _IN_BRACES + r"""[^{}"']*$""": (3, 12),
-    r"^\s*(type +\w+(\[.*\])? *=|(async +)?def +\w+\[.+\]\(|class +\w+\[.+\][(:])": (3, 12),
-    r"""(?<![\w"'])t(["']).*\{.*\}.*\1|\bexcept +[\w.]+(, *[A-Z][\w.]*)+ *:""": (3, 14),
-}
 
 
 @dataclass
 class Piece:
+    """One top-level statement, parsed if it can be."""
+
     line: int
     text: str  # its whole lines, as the student wrote them
     node: ast.stmt | None = None
     within: str = ""  # added to the place, for code that stands in a string
-    only_adds: bool = False  # it may add names, and change none
+    needs_main: bool | None = None  # see Statement
     error: SyntaxError | None = None  # why there is no node
-    writes: str = ""  # for %%writefile: its arguments
-    written: list["Piece"] = field(default_factory=list)
+    writes: str = ""  # for %%writefile of a module: its arguments
+    body: str = ""  # and the text that it writes
     mended_line: int = 0  # of a syntax error that cost only a method
 
 
 def pieces(text: str) -> list[Piece]:
+    """The statements of a cell or a script."""
     lines = text.split("\n")
     try:
         return _parsed(lines, 0, text)
     except SyntaxError:
-        pass
+        return _with_errors(text)
+
+
+def _with_errors(text: str) -> list[Piece]:
+    """The statements of a cell that has magics, pasted prompts or syntax errors."""
+    lines = text.split("\n")
     first = next((at for at, line in enumerate(lines) if line.strip()), 0)
     if lines[first].lstrip().startswith("%%"):
         name, _, arguments = lines[first].strip()[2:].partition(" ")
@@ -74,28 +73,28 @@ def _parsed(lines: list[str], offset: int, source: str) -> list[Piece]:
         magic = magics.magic_call(node.value) if isinstance(node, ast.Expr) else []
         if len(magic) == 3:
             within = f", in the cell on line {piece.line}"
-            found += [_inside(inner, within) for inner in _cell_magic(piece, *magic)]
+            found += [replace(inner, within=within) for inner in _cell_magic(piece, *magic)]
         else:
             found.append(piece)
     return found
 
 
-def _inside(piece: Piece, within: str) -> Piece:
-    written = [_inside(inner, within) for inner in piece.written]
-    return replace(piece, within=within, written=written)
-
-
 def _cell_magic(first: Piece, name: str, arguments: str, body: str) -> list[Piece]:
     if name in magics.RUNS_BODY:
         return pieces(body)
-    if name in magics.RUNS_BODY_APART:
-        return [replace(piece, only_adds=True) for piece in pieces(body)]
-    if name in ("writefile", "file") and magics.file_named(arguments).lower().endswith(".py"):
-        return [Piece(first.line, first.text, writes=arguments, written=pieces(body))]
-    return []
+    file = magics.file_named(arguments)
+    if name not in magics.WRITES_BODY or not file:
+        return []
+    if file.lower().endswith(".py"):
+        return [replace(first, node=None, writes=arguments, body=body)]
+    mode = "a" if {"-a", "--append"} & set(arguments.split()) else "w"
+    text = body.lstrip("\n").removesuffix("\n")
+    [node] = ast.parse(f"print({text!r}, file=open({file!r}, {mode!r}), flush=True)").body
+    return [replace(first, node=ast.increment_lineno(node, first.line - 1))]
 
 
 def piece_of(node: ast.stmt, lines: list[str], first_line: int) -> Piece:
+    """A statement with its text, which is among `lines`."""
     start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     end = node.end_lineno or start
     return Piece(start, "\n".join(lines[start - first_line : end - first_line + 1]), node)
@@ -145,7 +144,7 @@ def _without_broken_methods(lines: list[str], offset: int) -> list[Piece]:
             ast.parse("\n".join(["if 1:", *lines[start:end], ""]))
         except SyntaxError as error:
             at = max(start, min(start + (error.lineno or 0) - 2, end - 1))
-            if python_needed(lines[at]):
+            if python_needed("\n".join(lines[start:end])):
                 return []
             name = re.split(r"\W+", lines[start].strip())[1]
             broken = broken or offset + at + 1
@@ -167,9 +166,3 @@ def _with_magics(lines: list[str], offset: int) -> list[Piece]:
         if not (re.search(r"[%!?]", rejected) or len(source.strip().split("\n")) == 1):
             raise
     return _parsed(lines, offset, magics.as_calls(source))
-
-
-def python_needed(line: str) -> str:
-    """The newer Python in which `line`, which this one rejects, seems to be right; or ""."""
-    found = [version for pattern, version in _NEWER.items() if re.search(pattern, line[:300])]
-    return "{}.{}".format(*max(found)) if found and max(found) > sys.version_info[:2] else ""

@@ -1,6 +1,5 @@
 """Student code gets copies of a check's arguments, which shows whether it changes them."""
 
-import contextlib
 import copy
 import functools
 import inspect
@@ -16,7 +15,7 @@ MAX_RECORDED_CALLS = 200
 
 
 def copied(arg: Any, objects: Mapping[str, Any], received: list[dict[str, Any]]) -> Any:
-    """A stand-in that records adds the arguments of each of its calls to `received`."""
+    """An argument as student code gets it. A stand-in that records adds its calls to `received`."""
     if isinstance(arg, np.ndarray):
         return np.array(arg) if arg.dtype != object else copy.deepcopy(arg)
     if type(arg) in SCALARS:
@@ -35,14 +34,25 @@ def copied(arg: Any, objects: Mapping[str, Any], received: list[dict[str, Any]])
 
     def recorded(*args: Any, **kwargs: Any) -> Any:
         if len(received) < MAX_RECORDED_CALLS:
-            with contextlib.suppress(NotPlain):
-                received.append(plain(signature.bind(*args, **kwargs).arguments))
+            received.append(_as_recorded(signature.bind(*args, **kwargs).arguments))
         return arg(*args, **kwargs)
 
     return recorded
 
 
+def _as_recorded(arguments: dict[str, Any]) -> dict[str, Any]:
+    """An argument that is not plain data, or is too large, is recorded as None."""
+    recorded = dict.fromkeys(arguments)
+    for name, value in arguments.items():
+        try:
+            recorded[name] = plain(value)
+        except NotPlain:
+            continue
+    return recorded
+
+
 def is_unchanged(before: Any, after: Any) -> bool:
+    """Whether the copy of an argument is still as it was given."""
     if isinstance(before, StandIn | Handle):
         return True
     if isinstance(before, np.ndarray) and isinstance(after, np.ndarray):

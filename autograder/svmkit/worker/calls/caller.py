@@ -1,26 +1,21 @@
 """The one way to call student code, on a laptop and in the grader."""
 
 import contextlib
-import io
 import sys
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
 from svmkit.model.outcome import LIBRARY, UNUSABLE, Outcome
-from svmkit.model.plain import Handle, NotPlain, plain
-from svmkit.model.request import APPLY, DRAW, GET, IS_STARTED, METHOD, NEW, SET, Request
+from svmkit.model.plain import A_METHOD, Handle, NotPlain, plain
+from svmkit.model.request import APPLY, DRAW, GET, IS_STARTED, METHOD, NEW, SET, VARIABLES, Request
 from svmkit.model.spec import Spec, top
-from svmkit.upload.python.bytecode import is_still_a_stub, notebook_variables
 from svmkit.worker.calls.arguments import copied, is_unchanged
 from svmkit.worker.calls.forbidden import forbidding
 from svmkit.worker.calls.plots import nothing_drawn, plots_made
-from svmkit.worker.errors import Unavailable, explain
+from svmkit.worker.calls.quiet import Printed, Strictness, quiet
+from svmkit.worker.errors import MISSING_NAMES, Stop, Unavailable, explain
+from svmkit.worker.functions import is_still_a_stub, notebook_variables
 from svmkit.worker.proxies import Absent
-
-MAX_PRINTED = 400
 
 _PLAIN_VALUE = "It is worked out with a library that the grader does not have. Type in its value."
 
@@ -31,25 +26,25 @@ class Caller:
     def __init__(self, scope_of: Callable[[str], dict[str, Any]], spec: Spec) -> None:
         """`scope_of` gives the global variables among which a graded name is."""
         self._scope_of, self._spec = scope_of, spec
+        self.strictness = Strictness()
         self.objects: dict[str, Any] = {}
 
     def call(self, request: Request) -> Outcome:
-        outcome, printed = Outcome(), _Beginning()
-        with quiet(printed), nothing_drawn(), _one_job_at_a_time():
+        """Carry out a request, and explain whatever goes wrong."""
+        outcome, printed = Outcome(), Printed()
+        with quiet(printed, self.strictness), nothing_drawn(), one_job_at_a_time():
             try:
                 with forbidding(request.name, self._scope_of(request.name), self._spec):
                     self.carry_out(request, outcome)
             except NotPlain as error:
                 outcome.problem, outcome.message = UNUSABLE, f"It returned {error}."
-            except KeyboardInterrupt:
+            except (KeyboardInterrupt, Stop):
                 raise
             except BaseException as error:
                 explain(error, outcome, self._spec)
         if outcome.problem == LIBRARY and request.name in self._spec.answers:
             outcome.message = _PLAIN_VALUE
         outcome.printed = printed.kept.decode(errors="replace")
-        with contextlib.suppress(Exception):
-            outcome.variables = notebook_variables(self.fetch(request.name))
         return outcome
 
     def carry_out(self, request: Request, outcome: Outcome) -> None:
@@ -70,8 +65,8 @@ class Caller:
         """A graded function, method or class, or an answer."""
         scope = self._scope_of(name)
         value = scope.get(top(name), ...)
-        if value is ... and top(name) in scope.get("__not_loaded__", ()):
-            raise scope["__not_loaded__"][top(name)]
+        if value is ... and top(name) in scope.get(MISSING_NAMES, ()):
+            raise scope[MISSING_NAMES][top(name)]
         if type(value) is Absent:
             value.refuse()
         if name in self._spec.answers:
@@ -95,7 +90,7 @@ class Caller:
             return getattr(args[0], detail)(*args[1:], **kwargs)
         if task == GET:
             value = getattr(args[0], detail)
-            return Handle("", "method") if callable(value) else value
+            return A_METHOD if callable(value) else value
         if task == SET:
             return setattr(args[0], detail, args[1])
         if task == APPLY:
@@ -103,6 +98,8 @@ class Caller:
         value = self.fetch(detail if task == NEW else request.name)
         if task == IS_STARTED and _is_a_stub(value, self._spec):
             raise NotImplementedError
+        if task == VARIABLES:
+            return notebook_variables(value)
         if task == DRAW:
             return plots_made(lambda: value(*args, **kwargs))
         if task == IS_STARTED or request.name in self._spec.answers:
@@ -128,7 +125,7 @@ class Caller:
         return isinstance(kind, type) and isinstance(item, kind)
 
 
-def _one_job_at_a_time() -> contextlib.AbstractContextManager:
+def one_job_at_a_time() -> contextlib.AbstractContextManager:
     """Graded code cannot start processes, so a library's `n_jobs` must not either."""
     joblib = sys.modules.get("joblib")
     return joblib.parallel_config("sequential") if joblib else contextlib.nullcontext()
@@ -138,35 +135,3 @@ def _is_a_stub(function: Any, spec: Spec) -> bool:
     if getattr(function, "is_stub", False):
         return True
     return hasattr(function, "__code__") and is_still_a_stub(function.__code__, spec.given)
-
-
-class _Beginning(io.RawIOBase):
-    """A stream that keeps the beginning of what is written to it."""
-
-    kept = b""
-
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        self.kept += bytes(data[: MAX_PRINTED - len(self.kept)])
-        return len(data)
-
-    def close(self) -> None:
-        """Stay open: a logging handler made in one call still writes here in the next."""
-
-
-@contextlib.contextmanager
-def quiet(printed: Any = None) -> Iterator[None]:
-    sink: Any = printed or _Beginning()
-    streams = sys.stdin, sys.stdout, sys.stderr
-    sys.stdin = io.StringIO()
-    sys.stdout = sys.stderr = out = io.TextIOWrapper(sink, "utf-8", errors="replace")
-    try:
-        with warnings.catch_warnings(), np.errstate(all="ignore"):
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        sys.stdin, sys.stdout, sys.stderr = streams
-        with contextlib.suppress(ValueError):  # the student detached it
-            out.flush()

@@ -15,22 +15,23 @@ from collections.abc import Iterator
 from types import CodeType, FrameType
 from typing import Any
 
-from svmkit.model.spec import Spec
-from svmkit.upload.python.bytecode import is_students
+from svmkit.model.spec import Spec, top
 from svmkit.worker.errors import NotAllowed
-from svmkit.worker.proxies import Graded
+from svmkit.worker.functions import is_students
+from svmkit.worker.proxies import Graded, GradedCalls
 
 
 def resolve(path: str) -> tuple[Any, str, Any]:
     """What holds the function that `path` names, its name there, and the function."""
     holder, _, name = path.rpartition(".")
-    if hasattr(builtins, path.partition(".")[0]):
+    if hasattr(builtins, top(path)):
         holder = f"builtins.{holder}".rstrip(".")
     owner = pkgutil.resolve_name(holder)
     return owner, name, getattr(owner, name)
 
 
 def forbidding(name: str, scope: dict[str, Any], spec: Spec) -> contextlib.AbstractContextManager:
+    """Within this, a call that the question of `name` forbids raises `NotAllowed` at the end."""
     paths = spec.question_of[name].forbidden
     return _Watch(name, spec).watching(paths, scope) if paths else contextlib.nullcontext()
 
@@ -40,6 +41,7 @@ class _Watch:
         self._spec, self._question = spec, spec.question_of[name]
         self._codes: dict[CodeType, str] = {}
         self._compiled: dict[tuple[Any, str], str] = {}  # by module and qualified name
+        self._provided = set(map(os.path.basename, spec.provided))
         self._called = ""
 
     @contextlib.contextmanager
@@ -74,7 +76,9 @@ class _Watch:
         if isinstance(owner, type):
             return
         # Python reports no call of a ufunc, nor one that `map` makes, so these go through a proxy.
-        proxy = Graded(path, function, set(), functools.partial(self._through, path, function))
+        proxy = Graded(
+            path, function, GradedCalls(), functools.partial(self._through, path, function)
+        )
         own_builtins = scope.get("__builtins__")
         for names in (vars(owner), scope, own_builtins if isinstance(own_builtins, dict) else {}):
             for alias in [alias for alias, value in names.items() if value is function]:
@@ -97,7 +101,7 @@ class _Watch:
 
     def _note(self, path: str, frame: FrameType | None) -> None:
         file = frame.f_code.co_filename if frame and path else "<frozen>"
-        if not is_students(file) or os.path.basename(file) in self._spec.provided:
+        if not is_students(file) or os.path.basename(file) in self._provided:
             return
         while frame and not self._graded_name(frame):
             frame = frame.f_back

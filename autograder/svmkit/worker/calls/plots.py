@@ -9,11 +9,14 @@ import numpy as np
 
 
 @contextlib.contextmanager
-def nothing_drawn() -> Iterator[None]:
-    """Nobody will see the figures that a graded function makes, so none is shown or saved."""
+def nothing_drawn() -> Iterator[Callable[[], None]]:
+    """Nobody will see the figures made within this, so none is shown or saved.
+
+    It gives a function that closes those made so far.
+    """
     plt = sys.modules.get("matplotlib.pyplot")
     if plt is None:
-        yield
+        yield lambda: None
         return
     theirs = set(plt.get_fignums())
 
@@ -28,7 +31,7 @@ def nothing_drawn() -> Iterator[None]:
         setattr(owner, name, lambda *args, **kwargs: None)
     vars(plt)["show"] = close
     try:
-        yield
+        yield close
     finally:
         close()
         for owner, name, function in real:

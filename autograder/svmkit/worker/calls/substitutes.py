@@ -1,34 +1,68 @@
-"""A method that stands in for the student's still sets the further attributes that theirs does."""
+"""Substitutes: the reference's functions, made to fit where a student's wrong ones stand."""
 
-import contextlib
 import copy
 import dis
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 
-def with_their_attributes(stand_in: Callable, reference: Callable, theirs: Any) -> Callable:
-    """As when `fit` keeps a flag or a cache for `predict`, which the reference has no use for."""
-    if not (
-        inspect.isfunction(theirs) and inspect.isfunction(reference := inspect.unwrap(reference))
-    ):
-        return stand_in
+_AN_ARRAY = re.compile(r"(?i)(<class ')?[\w.]*ndarray")
+
+
+def substitute(reference: Callable, theirs: Any, is_method: bool) -> Callable:
+    """`reference`, callable with the student's own parameter names and extra parameters."""
+    try:
+        signature = inspect.signature(theirs)
+    except (TypeError, ValueError):
+        signature = inspect.signature(reference)
+    parameters = inspect.signature(reference).parameters.values()
+    wants_array = [bool(_AN_ARRAY.match(str(p.annotation))) for p in parameters]
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        given = signature.bind(*args, **kwargs).args if kwargs else args
+        return reference(*map(_as_declared, given, wants_array))
+
+    return _with_their_attributes(call, inspect.unwrap(reference), theirs) if is_method else call
+
+
+def _as_declared(value: Any, wants_array: bool) -> Any:
+    return np.asarray(value) if wants_array and isinstance(value, list | tuple) else value
+
+
+def _with_their_attributes(call: Callable, reference: Callable, theirs: Any) -> Callable:
+    """`call`, which then also sets the attributes that only the student's method does.
+
+    Their `fit` may keep a flag or a cache for `predict`, which the reference has no use for.
+    """
+    if not (inspect.isfunction(theirs) and inspect.isfunction(reference)):
+        return call
     sets = {step.argval for step in dis.get_instructions(theirs) if step.opname == "STORE_ATTR"}
     further = sets - set(reference.__code__.co_names)
 
     def run(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        result = stand_in(self, *args, **kwargs)
+        result = call(self, *args, **kwargs)
         if needed := further & _read_elsewhere(type(self), theirs):
-            with contextlib.suppress(Exception):
-                twin, own_args, own_kwargs = copy.deepcopy((self, args, kwargs))
-                _pin(twin, vars(twin).keys() - further)
-                with contextlib.suppress(Exception):
-                    theirs(twin, *own_args, **own_kwargs)
-                vars(self).update({name: vars(twin)[name] for name in needed & vars(twin).keys()})
+            attributes = _attributes_after(theirs, further, (self, args, kwargs))
+            vars(self).update({name: attributes[name] for name in needed & attributes.keys()})
         return result
 
-    return run if further else stand_in
+    return run if further else call
+
+
+def _attributes_after(method: Callable, free: set[str], call: tuple) -> dict[str, Any]:
+    """The attributes of a copy of the object after `method`, which may set only the `free` ones."""
+    attributes: dict[str, Any] = {}
+    try:
+        twin, args, kwargs = copy.deepcopy(call)
+        attributes = vars(twin)
+        _pin(twin, attributes.keys() - free)
+        method(twin, *args, **kwargs)
+    except Exception:
+        return attributes  # the method is known to be wrong, so take what it has set so far
+    return attributes
 
 
 def _read_elsewhere(kind: type, method: Callable) -> set[str]:

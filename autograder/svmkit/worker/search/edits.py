@@ -23,6 +23,7 @@ LUCKY = 3  # the kind that most often mends one check by chance
 
 
 def edits(sites: list[Site], variables: Variables, kind: int) -> Iterator[Edit]:
+    """The edits of one of KINDS that can be made at these sites."""
     for make in KINDS[kind]:
         for site in sites:
             if isinstance(site.node, ast.stmt) == (make.__module__ == statements.__name__):

@@ -212,6 +212,7 @@ def other_functions(site: Site, variables: Variables) -> Iterator[Edit]:
 
 
 def other_variables(site: Site, variables: Variables) -> Iterator[Edit]:
+    """Another variable in place of a value."""
     node, line = site.node, site.line
     if not _is_value(site, variables):
         return
@@ -226,6 +227,7 @@ def other_variables(site: Site, variables: Variables) -> Iterator[Edit]:
 
 
 def nudges(site: Site, variables: Variables) -> Iterator[Edit]:
+    """One more, or one less."""
     if _can_grow(site, variables) and variables.is_a(getattr(site.node, "id", ""), NUMBER, VECTOR):
         yield from (site.put(site.spelled(step, site.node)) for step in ("_0 + 1", "_0 - 1"))
 

@@ -20,18 +20,22 @@ Try = tuple[Unit, Edit]
 
 
 class Pointer(NamedTuple):
+    """The node of the student's code that is to be looked at."""
+
     unit: Unit
     node: Any
 
 
 class Search:
+    """Tries edits of `units`, within a number of `steps`. `pointers` gives the result."""
+
     def __init__(self, trials: Trials, units: list[Unit], steps: int) -> None:
         self.trials, self.bench = trials, trials.bench
         self.failed = [trial for trial in trials.first.values() if not trial.passed]
         self._visited = {p for trial in self.failed for trail in trial.trails for p in trail.visits}
         self.units = [unit for unit in units if any(place in unit for place in self._visited)]
         self._start, self._steps = self.bench.steps, steps
-        spec = self.bench.loaded.spec
+        spec = self.bench.run.spec
         helpers = [f.name for unit in units for f in unit.functions if hasattr(f, "name")]
         earlier = sorted(spec.earlier(trials.name, set(spec.functions)))
         # Another graded method of the same class answers for itself.
@@ -130,7 +134,7 @@ class Search:
 
     def _without_a_result(self) -> list[Pointer]:
         """The line that raises, or the end of a path that returns nothing."""
-        provided = self.bench.loaded.program.provided
+        provided = self.bench.run.spec.provided
         for trial in self.failed:
             if trial.problem == RAISED and (places := trial.trails[-1].error):
                 # When the handout's own code refuses its input, the cause lies further back.

@@ -18,6 +18,8 @@ _NOT_EDITED = ("decorator_list", "returns", "annotation", "type", "cause")
 
 @dataclass
 class Edit:
+    """A small change to a syntax tree, which can be made and undone."""
+
     at: Any  # the node to point to
     changes: list[tuple[ast.AST, str, Any]]  # a node, one of its fields, and the new value
 
@@ -35,6 +37,8 @@ class Edit:
 
 @dataclass
 class Site:
+    """A node of a function's syntax tree, and where it stands."""
+
     node: Any
     parent: Any
     field: str
@@ -104,6 +108,7 @@ def sites(node: Any, outer: Site | None = None) -> Iterator[Site]:
 
 
 def is_print(node: ast.AST) -> bool:
+    """Whether a node is a call of print."""
     return isinstance(node, ast.Call) and getattr(node.func, "id", "") == "print"
 
 
@@ -145,6 +150,7 @@ class Variables:
 
 
 def kinds_of(value: Any) -> set[str]:
+    """What a variable with this value could serve as."""
     if callable(value):
         return {FUNCTION}
     if isinstance(value, int | np.integer):

@@ -39,6 +39,8 @@ class Trial:
 
 
 class Trials:
+    """The runs of one function's public checks: first as it is, and then with edits."""
+
     def __init__(self, name: str, verdicts: dict[Check, str], bench: Workbench, spec: Spec) -> None:
         """`verdicts` has PASSED for each check that the judge saw pass, or else its problem."""
         self.name, self.bench, self.spec = name, bench, spec

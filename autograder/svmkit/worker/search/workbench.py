@@ -1,9 +1,8 @@
-"""A loaded program, whose functions can be edited and then run under a cap on steps."""
+"""A program that has been run, whose functions can be edited and then run under a cap on steps."""
 
 import ast
 import contextlib
 import gc
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,12 +14,12 @@ import numpy as np
 from svmkit.model.outcome import LIMIT, RAISED, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.upload.program import Statement
-from svmkit.upload.python.bytecode import blocks
 from svmkit.upload.python.names import FUNCTIONS
-from svmkit.worker.errors import error_name
-from svmkit.worker.guard import Stop
-from svmkit.worker.run import Loaded
+from svmkit.worker.errors import Stop, error_name
+from svmkit.worker.functions import blocks
+from svmkit.worker.run import ProgramRun
 from svmkit.worker.search.sites import Edit, kinds_of
+from svmkit.worker.steps import StepCounter
 
 Place = tuple[str, int]  # a file or cell, and a line
 
@@ -40,7 +39,7 @@ class Unit:
         self.tree = ast.parse("if 1:\n" * is_indented + statement.text)
         ast.increment_lineno(self.tree, statement.line - 1 - is_indented)
         self.functions = list(_outermost_functions(self.tree))
-        for node in ast.walk(self.tree):  # which the loader forgives, and which cost time
+        for node in ast.walk(self.tree):  # which the run forgives, and which cost time
             for name in ("annotation", "returns"):
                 if hasattr(node, name) and not isinstance(node, ast.AnnAssign):
                     setattr(node, name, None)
@@ -89,42 +88,42 @@ class Trail:
     nones: list[Place] = field(default_factory=list)  # where a function ended with no result
 
 
-class Workbench(Runner):
-    """Calls as `call.call` does, but explains nothing, since most calls here are bound to fail."""
+class Workbench(StepCounter, Runner):
+    """Calls a program under a cap on steps. It explains nothing, since most calls are to fail."""
 
-    def __init__(self, loaded: Loaded) -> None:
-        self.loaded = loaded
-        self.steps = 0  # a line is one, a line on arrays three, and so is any call
-        self._line = 1
-        self.cap = 0  # at which a call is stopped
+    def __init__(self, run: ProgramRun) -> None:
+        super().__init__(run.builtins)
+        self.run = run
         self.kinds: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.trails: list[Trail] | None = None  # if a list, each call adds one
 
     def units(self, numbers: Sequence[int]) -> list[Unit]:
         """Those of these statements that hold a function, and parse as plain Python."""
         live: list[Any] = [item for item in gc.get_objects() if type(item) is FunctionType]
-        live = [function for function in live if function.__builtins__ is self.loaded.builtins]
+        live = [function for function in live if function.__builtins__ is self.run.builtins]
         found = []
         for number in numbers:
-            with contextlib.suppress(SyntaxError):
-                found.append(Unit(number, self.loaded.program.statements[number], live))
+            try:
+                found.append(Unit(number, self.run.program.statements[number], live))
+            except SyntaxError:
+                continue  # it has a magic in it
         return [unit for unit in found if unit.functions]
 
     def call(self, request: Request) -> Outcome:
-        outcome, outer = Outcome(), sys.gettrace()
+        outcome = Outcome()
         if request.serial == 0:
-            self._line = 1
+            self.line_weight = 1
         if any(isinstance(argument, np.ndarray) for argument in request.arguments):
-            self._line = 3
+            self.line_weight = 3
+        self.tracer = self.count if self.trails is None else self._follow
         if self.trails is not None:
             self.trails.append(Trail())
         try:
-            sys.settrace(self._on_call)
-            try:
-                self.loaded.caller.carry_out(request, outcome)
-            finally:
-                sys.settrace(outer)
+            with self:
+                self.run.caller.carry_out(request, outcome)
         except Stop:
+            if self.steps <= self.cap:  # then it is an alarm's
+                raise
             outcome.problem = LIMIT
         except (Exception, SystemExit) as error:
             outcome.problem, outcome.error = RAISED, error_name(error)
@@ -132,31 +131,18 @@ class Workbench(Runner):
         self.steps += _size(outcome.value) // 2
         return outcome
 
-    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.steps += 3
-        if frame.f_builtins is self.loaded.builtins:
-            return self._on_line if self.trails is None else self._follow
-        if frame.f_code.co_name == "_find_and_load":  # an import is not held against it
-            self.cap += 100_000
-        return None
-
-    def _on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.steps += self._line
-        if self.steps > self.cap:
-            raise Stop
-        return self._on_line
-
     def _follow(self, frame: FrameType, event: str, argument: Any) -> Any:
         assert self.trails
+        trail = self.trails[-1]
         place = frame.f_code.co_filename, frame.f_lineno
         if event == "line":
-            self.trails[-1].visits[place] += 1
-        elif event == "return":
-            self.trails[-1].nones += [place] * (argument is None)
-        if event != "exception" and self.trails[-1].visits[place] < 3:
+            trail.visits[place] += 1
+        elif event == "return" and argument is None:
+            trail.nones.append(place)
+        if event != "exception" and trail.visits[place] < 3:
             for name, value in frame.f_locals.items():
                 self.kinds[frame.f_code.co_name][name] |= kinds_of(value)
-        self._on_line(frame, event, argument)
+        self.count(frame, event, argument)
         return self._follow
 
     def _note_error(self, error: BaseException) -> None:

@@ -1,6 +1,7 @@
-"""A worker that can also search for a line. It is sent the public checks, which students have."""
+"""Answer the judge's request for a line. It sends the public checks, which students have."""
 
 import builtins
+import functools
 import importlib.util
 import linecache
 from types import ModuleType
@@ -9,34 +10,29 @@ from typing import Any
 from svmkit.checks.check import Check
 from svmkit.checks.collect import checks_in, is_public
 from svmkit.model.spec import Spec
-from svmkit.worker.calls.caller import quiet
+from svmkit.worker.calls.quiet import quiet
+from svmkit.worker.run import ProgramRun
 from svmkit.worker.search.search import Pointer, Search
 from svmkit.worker.search.trials import Trials
 from svmkit.worker.search.workbench import Workbench
-from svmkit.worker.server import Server
 
 
-class Searching(Server):
-    _checks: list[Check] | None = None
-
-    def find(self, request: dict[str, Any]) -> list[list[int]]:
-        """Each place as its statement's number, its line, and two columns."""
-        loaded, name = self.loaded, request["name"]
-        spec = Spec.from_json({**loaded.spec.outline(), "probes": request["probes"]})
-        bench = Workbench(loaded)
-        with quiet():
-            try:
-                self._checks = self._checks or _public_checks(request["sources"])
-            except Exception:  # they need a library or a file that a worker does not have
+def find_places(run: ProgramRun, request: dict[str, Any]) -> list[list[int]]:
+    """Each place as its statement's number, its line, and two columns."""
+    spec = Spec.from_json({**run.spec.outline(), "probes": request["probes"]})
+    bench, told = Workbench(run), request["verdicts"]
+    with quiet(strictness=run.caller.strictness):
+        try:
+            checks = _public_checks(tuple(request["sources"].items()))
+        except Exception:
+            return []  # they need a library or a file that a worker does not have
+        with run.active():
+            verdicts = {check: told[check.name] for check in checks if check.name in told}
+            trials = Trials(request["name"], verdicts, bench, spec)
+            if not trials.agrees_with_judge:
                 return []
-            told = request["verdicts"]
-            verdicts = {c: told[c.name] for c in self._checks if c.name in told}
-            with loaded.active():
-                trials = Trials(name, verdicts, bench, spec)
-                if not trials.agrees_with_judge:
-                    return []
-                search = Search(trials, bench.units(request["statements"]), request["steps"])
-                return [_numbers(pointer) for pointer in search.pointers()]
+            search = Search(trials, bench.units(request["statements"]), request["steps"])
+            return [_numbers(pointer) for pointer in search.pointers()]
 
 
 def _numbers(pointer: Pointer) -> list[int]:
@@ -45,8 +41,10 @@ def _numbers(pointer: Pointer) -> list[int]:
     return [pointer.unit.number, node.lineno, node.col_offset, end]
 
 
-def _public_checks(sources: dict[str, str]) -> list[Check]:
+@functools.lru_cache(1)
+def _public_checks(modules: tuple[tuple[str, str], ...]) -> list[Check]:
     """Run their modules, apart from any of the student's that have the same names."""
+    sources = dict(modules)
     done: dict[str, ModuleType] = {}
 
     def own_import(

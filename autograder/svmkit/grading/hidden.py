@@ -1,0 +1,130 @@
+"""Run the hidden checks, so that one mistake costs once.
+
+A check that fails is tried again in a throwaway worker, in which the reference's functions are
+substituted for the student's wrong ones from earlier questions. That worker holds reference code,
+so none of its text is ever shown.
+"""
+
+import logging
+from collections.abc import Collection
+from dataclasses import replace
+
+from svmkit.checks.check import Check, checks_of, run_checks
+from svmkit.checks.stored import remembering
+from svmkit.feedback.diagnosis import diagnose
+from svmkit.feedback.lines import LineFinder
+from svmkit.feedback.public import PublicRun
+from svmkit.grading.key import AnswerKey
+from svmkit.model.outcome import BLANK, Runner
+from svmkit.model.result import CheckResult, QuestionResult
+from svmkit.sandbox.session import Session
+
+log = logging.getLogger(__name__)
+
+
+def hidden_checks(key: AnswerKey, number: int) -> list[Check]:
+    """A question's hidden checks that are run, which a waived one is not."""
+    waived = key.assignment.settings.waive
+    return [check for check in checks_of(number, key.assignment.hidden) if check.name not in waived]
+
+
+def run_hidden(key: AnswerKey, checks: list[Check], runner: Runner) -> list[CheckResult]:
+    """The results of some hidden checks of one question."""
+    return run_checks(checks, runner, key.spec, key.extras)
+
+
+def judge_hidden(
+    key: AnswerKey,
+    session: Session,
+    questions: list[QuestionResult],
+    public: PublicRun,
+    finder: LineFinder | None = None,
+    known_wrong: Collection[str] = (),
+) -> None:
+    """Fill in the hidden verdicts of `questions`, which have their public ones."""
+    supplied = [name for q in key.spec.questions if q.supplied for name in q.functions]
+    wrong = {*supplied, *public.at_fault, *known_wrong}.intersection(key.spec.functions)
+    credit = _Credit(key, session, wrong, finder)
+    with remembering(key.known):
+        for question in questions:
+            results = run_hidden(key, hidden_checks(key, question.number), session)
+            question.hidden = [
+                r if r.passed else replace(public.named(r), lines=question.lines(r.function))
+                for r in results
+            ]
+        for question in questions:
+            credit.carry(question)
+
+
+class _Credit:
+    """Carries credit, question by question. `wrong` has the functions that are known to be so."""
+
+    def __init__(
+        self, key: AnswerKey, session: Session, wrong: set[str], finder: LineFinder | None
+    ) -> None:
+        self._key, self._session, self._wrong, self._finder = key, session, wrong, finder
+        # A function may be wrong where only a waived check would have shown it.
+        waived = [q for q in key.spec.graded if key.assignment.waived(q.number)]
+        self._unsure = {name for question in waived for name in question.functions}
+
+    def carry(self, question: QuestionResult) -> None:
+        """Try the question's failed checks again, where an earlier function may be the cause."""
+        results = question.hidden
+        for name in self._key.spec.question_of:
+            failed = [at for at, r in enumerate(results) if r.function == name and not r.passed]
+            if failed:
+                for at, result in zip(failed, self._retried(question, failed), strict=True):
+                    results[at] = result
+            if name in self._key.spec.functions and not all(results[at].passed for at in failed):
+                self._wrong.add(name)
+
+    def _retried(self, question: QuestionResult, failed: list[int]) -> list[CheckResult]:
+        """The results that take the place of one name's `failed` ones."""
+        key, session, spec = self._key, self._session, self._key.spec
+        first = [question.hidden[at] for at in failed]
+        name, suspects = first[0].function, self._wrong | self._unsure
+        used = spec.earlier(name, session.uses(name) & suspects)
+        possible = spec.earlier(name, session.may_use(name) & suspects)
+        if not possible or (not used and all(result.problem == BLANK for result in first)):
+            return first
+        substituted = spec.earlier(name, self._wrong) | possible
+        log.debug("trying %s again, with the reference's %s", name, ", ".join(sorted(substituted)))
+        mended = session.with_substitutes(key.substitutes(substituted))
+        checks = hidden_checks(key, question.number)
+        again = run_hidden(key, [checks[at] for at in failed], mended)
+        is_blamed = bool(used & self._wrong)  # which its public checks have told the student
+        if is_blamed and not all(result.passed for result in again):
+            again = self._with_own_mistake(again, mended, question)
+        causes = " and ".join(sorted(used & self._wrong or used or possible))
+        return [
+            _carried(key, before, after, causes) if after.passed or is_blamed else before
+            for before, after in zip(first, again, strict=True)
+        ]
+
+    def _with_own_mistake(
+        self, results: list[CheckResult], mended: Session, question: QuestionResult
+    ) -> list[CheckResult]:
+        """Name and locate a function's own mistake, now that no earlier one is in the way."""
+        spec = self._key.spec
+        name = max((result.function for result in results), key=list(spec.question_of).index)
+        own = {result.name for result in question.public if result.function == name}
+        public = run_checks([c for c in self._key.assignment.public if c.name in own], mended, spec)
+        if all(result.passed for result in public):
+            return results
+        by_a_check = next((result.mistake for result in public if result.mistake), "")
+        diagnosis = diagnose(name, mended, spec, or_in_part=not by_a_check)
+        lines = self._finder.find(mended, public) if self._finder else []
+        mended.forget_edits()
+        return [
+            replace(r, mistake=diagnosis or r.mistake or by_a_check, lines=lines) for r in results
+        ]
+
+
+def _carried(key: AnswerKey, first: CheckResult, again: CheckResult, names: str) -> CheckResult:
+    """The first result, with the verdict, the mistake and the lines of the second."""
+    if again.passed:
+        output = f"Credit carried: this passes with a correct {names} in place of yours."
+        return replace(first, passed=True, output=output, hint="", problem="", mistake="", lines=[])
+    hint = f"This also fails with a correct {names} in place of yours."
+    hint = f"{hint} {key.spec.hints.get(again.mistake, '')}".strip()
+    return replace(first, hint=hint, mistake=again.mistake, lines=again.lines)
