@@ -11,7 +11,7 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, or round its result.
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib and tqdm, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `train_svm` has {{q4.seconds}} s of CPU time for all its checks together, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
-# - The grader runs your cells from top to bottom, but your own experiments cost no marks, so add as many as you like.
+# - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. `w` has shape `(d,)`. `b` and `C` are floats.
 

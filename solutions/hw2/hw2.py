@@ -12,7 +12,7 @@
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `hard_margin_svm` has {{q3.seconds}} s of CPU time for all its checks together, `soft_margin_svm` {{q5.seconds}} s, `train_logistic` {{q9.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
 # - Questions 3, 5 and 9 ask for a minimum. Any method that finds it is right, and each number that you return may be off by 0.01, or by 1% if that is more. In questions 3 and 5, a result that only comes near earns part of the points. Question 12 is judged by statistics. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
-# - The grader runs your cells from top to bottom, but your own experiments cost no marks, so add as many as you like.
+# - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$. `y` has shape `(n,)` and holds their labels $y_i$, each −1 or +1, as integers or floats. Training data always has both labels. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$. $\log$ is the natural logarithm.
 

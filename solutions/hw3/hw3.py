@@ -12,7 +12,7 @@
 # - Graded functions may use the standard library, numpy, scipy, pandas, matplotlib, tqdm and the provided `solve_qp`, and threads but not new processes. **scikit-learn is for the experiments only:** a graded function that uses it gets no marks.
 # - `solve_dual` has {{q4.seconds}} s of CPU time for all its checks together, `fit_svr` {{q11.seconds}} s, and each other function {{q1.seconds}} s. Plain Python loops are fast enough.
 # - Questions 4 and 11 say how exact a result must be, and there one that only comes near earns part of the points. Every other function's numbers must be right to within $10^{-8}$, or that share of their size if that is more.
-# - The grader runs your cells from top to bottom, but your own experiments cost no marks, so add as many as you like.
+# - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
 # **Notation.** `X` is a float array of shape `(n, d)` whose rows are the points $x_i$, and `Z`, of shape `(m, d)`, holds other points $z_j$. `y` has shape `(n,)` and holds integers or floats. In parts 1 and 2 these are labels, each −1 or +1, and both labels occur. `w` has shape `(d,)`. `b` and `C` are floats, and $C > 0$.
 

@@ -11,7 +11,7 @@
 # - A function must work from its arguments, not from notebook variables or files. It must not change its arguments, except in question 6, or round its result.
 # - Graded functions may use **scikit-learn**, the standard library, numpy, scipy, pandas, matplotlib and tqdm, and threads but not new processes. (`n_jobs` does no harm, and you do not need it.) Question 5 forbids three functions.
 # - Each function has at least {{q1.seconds}} s of CPU time for all its checks together, which is several times what it needs.
-# - The grader runs your cells from top to bottom, but your own experiments cost no marks, so add as many as you like.
+# - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
 # **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be anything: numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers.
 
