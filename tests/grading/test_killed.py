@@ -81,9 +81,8 @@ def test_it_is_ungraded_or_unharmed(tmp_path, monkeypatch, victim, number, libra
     healthy = graded_once(key, upload)
     assert healthy.score == 6
     assert {"run", "call", "find"} <= {task for _, _, task in killer.steps}
-    results = []
-    for at in killer.stages()[::every]:
+    for at, step in [(at, killer.steps[at][1:]) for at in killer.stages()[::every]]:
         killer.steps, killer.plan = [], (at, victim, number)
-        results.append(graded_once(key, upload))
-        assert results[-1] in (None, healthy), killer.steps[at][1:]
-    assert results.count(None) > len(results) / 2
+        result = graded_once(key, upload)
+        may_be_done = step[0] != "send"  # then the signal can come after its last reply
+        assert result is None or (may_be_done and result == healthy), step

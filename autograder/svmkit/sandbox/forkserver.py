@@ -26,6 +26,7 @@ from svmkit.worker.environment import import_layer
 
 def main(mode: str, cache: str, fd: str) -> None:
     """Serve the judge on the socket `fd`, until it closes that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the judge can tell it from an exception
     _serve_anew(socket.socket(fileno=int(fd)), mode, Path(cache), 0, set())
 
 

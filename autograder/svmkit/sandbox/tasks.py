@@ -2,7 +2,6 @@
 
 import functools
 import os
-import signal
 from typing import Any
 
 from svmkit.model import wire
@@ -20,7 +19,6 @@ def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
     receive = functools.partial(wire.receive, open(fd, "rb", closefd=False).read)  # noqa: SIM115
     send = functools.partial(wire.send, fd)
     try:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that the judge sees where it came from
         die_with_parent()
         memory = Memory()
         memory.limit(PARSER_MEMORY if task == "parse" else MAX_MEMORY)
