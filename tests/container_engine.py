@@ -39,6 +39,7 @@ def build(_, tag, context):
         word, _, rest = line.partition(" ")
         if word == "COPY":
             source, target = Path(context, rest.split()[0]), ROOT / rest.split()[1][1:]
+            shutil.rmtree(target, ignore_errors=True)  # an earlier image's
             (shutil.copytree if source.is_dir() else shutil.copy)(source, target)
             continue
         # The base image is played by a bare environment of the same Python.

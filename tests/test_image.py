@@ -169,7 +169,7 @@ def worst(key):
     hang = f"def {{}}(*args):\n    {hog}\n    del HELD[-2:]\n    while True: pass"
     cells = [
         "import numpy as np, pandas as pd, scipy.stats, matplotlib.pyplot as plt",
-        "pd.Series([1]).plot()\nHELD = [np.ones(17 * 2**20)]",
+        "pd.Series([1]).plot()\nHELD = []\nbig = np.ones(12 * 2**20)",
         solution(key),
         *(hang.format(name) for name in key.spec.functions if "." not in name),
         *[spin.format(3.8)] * 3,
@@ -185,6 +185,7 @@ def fits(root, key, default_container):
     began = time.monotonic()
     results = submit(root, "Landlock", worst(key), "a.ipynb", wrapper)
     print(f", with at most {int(peak.read_text()) >> 20} MB in use or cached")
+    assert "ran out of time" in json.dumps(results)
     return "was stopped" in results["output"] and time.monotonic() - began < 600
 
 

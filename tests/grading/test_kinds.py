@@ -52,6 +52,32 @@ def test_a_wrong_fit_may_keep_a_flag_and_a_cache_for_the_other_methods(hw4, grad
     assert lost(graded(text, hw4)) == [1]
 
 
+def test_a_wrong_fit_may_keep_its_results_under_other_names_too(hw4, graded):
+    text = solution(hw4).replace("self.coef_, self.intercept_ = train", "self.w, self.b = train")
+    text = text.replace(
+        "signs, self.C)", "-signs, self.C)\n        self.coef_, self.intercept_ = self.w, self.b"
+    )
+    text = text.replace("+ self.intercept_", "+ self.b")
+    assert "self.w, self.b = train" in text and "+ self.b" in text
+    assert lost(graded(text, hw4)) == [1]
+
+
+def test_a_right_function_may_make_up_for_a_wrong_one(hw1, graded):
+    text = solution(hw1).replace("np.maximum(0, 1 - margins)", "np.maximum(0, 1 - margins).sum()")
+    text = text.replace("np.sum(hinge_loss(w, b, X, y))", "hinge_loss(w, b, X, y)")
+    assert lost(graded(text.replace("g_b = -C", "g_b = C"), hw1)) == [1, 3]
+
+
+def test_an_argument_that_the_reference_lacks_gives_a_look_and_no_false_hint(graded):
+    mean = "def mean(x, of_squares=False):\n    return 1 + (x**2 if of_squares else x).mean()\n"
+    variance = (
+        "def variance(x):\n    return mean(x - x.mean(), of_squares=True) * len(x) / (len(x) - 1)"
+    )
+    result = graded(mean + variance)
+    assert "variance may fail only because of mean" in result.looks[0]
+    assert not any(check.hint or check.lines for check in result.questions[1].hidden)
+
+
 def test_a_syntax_error_costs_one_method_and_needs_a_look(hw4, graded):
     result = graded(solution(hw4).replace("!= 2:", "!= 2"), hw4)
     assert lost(result) == [1]
@@ -112,6 +138,14 @@ def test_only_a_questions_own_code_is_held_to_its_rules(tmp_path, graded, body, 
     edit(folder / "assignment.toml", '["mean"]', '["mean"]\nforbidden = ["sorted", "list.sort"]')
     text = f"def mean(x):\n    {body}\ndef variance(x):\n    return sum((v - mean(x)) ** 2 for v in sorted(x)) / (len(x) - 1)"
     assert scores(graded(text, open_key(folder)))[:2] == [score, 5]
+
+
+@pytest.mark.parametrize("name", ["my-packages.py", "<frozen.py", "<string>.py"])
+def test_no_file_name_escapes_a_questions_rules(tmp_path, graded, name):
+    folder = example_course(tmp_path)
+    edit(folder / "assignment.toml", '["mean"]', '["mean"]\nforbidden = ["sorted"]')
+    text = "def mean(x):\n    return sum(sorted(x)) / len(x)"
+    assert graded({name: text}, open_key(folder)).score == 0
 
 
 def test_an_allowed_library_stays_forbidden_in_the_next_assignment(hw4, graded):

@@ -34,6 +34,11 @@ DEPARTURES = {
     "but not where Python skips them": (["if False:\n    import os, math", "K = math.cos(0)", WITH_K], 0),
     "a slow import waits": (["from scipy.special import no_such_name\nK = 1", WITH_K], 4),
     "a forbidden library ends no cell": (["K = 2", "from sklearn.svm import SVC\nSVC()\nK = 1", WITH_K], 4),
+    "nor does an error that comes from it": ([WRONG, "from sklearn.svm import SVC\ndef f(): return divmod(SVC().C, 2)", f"f()\n{MEAN}"], 4),
+    "or from a variable that it made": ([WRONG, "from sklearn.svm import SVC\nc = SVC().C", f"divmod(c, 2)\n{MEAN}"], 4),
+    "or from a library that pandas lacks": ([WRONG, f"import pandas as pd\npd.DataFrame().to_markdown()\n{MEAN}"], 4),
+    "or from a magic": ([WRONG, f"t = %timeit -o 1\nt.average * 2\n{MEAN}"], 4),
+    "or from a stop": ([WRONG, f"a = bytearray(10**11)\nb = len(a)\nprint(b)\n{MEAN}"], 4),
     "an annotation costs nothing": ([MEAN.replace("(x)", "(x: Unknown)", 1)], 4),
     "after an error, names are added": ([f"1 / 0\nT = []\nT.append(1)\nK = T[0]\n{WITH_K}"], 4),
     "and a stub is replaced": ([STUB, f"1 / 0\n{MEAN}"], 4),
@@ -76,6 +81,7 @@ STOPS = {
     "import contextlib\nwhile True:\n    with contextlib.suppress(BaseException): sum(range(10**6))": "was stopped",
     COMPILED: "a single step in it takes too long",
     "import numpy as np\nbig = np.zeros(200 * 2**17)": "past 150 MB",
+    "import numpy as np; big = np.zeros(200 * 2**17)": "past 150 MB",
     "big = bytearray(10**11)": "past 150 MB",
     "import os\nos._exit(0)": "ended Python itself",
     "import ctypes\nctypes.string_at(0)": "crashed Python",
@@ -155,6 +161,18 @@ def test_a_stop_that_may_decide_a_mark_needs_a_look(graded, cells, score):
     assert "The marks for mean may depend on what did not finish" in result.looks[0]
     assert "was stopped" in summary(result)
     assert result.questions[0].started
+
+
+def test_work_that_an_error_has_kept_from_counting_is_named_and_needs_a_look(graded):
+    result = graded(notebook(WRONG, f"open('mine.csv')\n{MEAN}"))
+    assert "cell 2, line 2 changed nothing, because of an error above it" in summary(result)
+    assert "a.ipynb, cell 2, line 2" in result.looks[0]
+
+
+def test_an_answer_under_ready_is_not_called_not_started(graded):
+    result = graded(f"{MEAN}{VARIANCE}answer_shift = ...\nif ready(1):\n    {ANSWER}")
+    assert "ready() always is" in result.questions[2].public[0].output
+    assert result.looks
 
 
 def test_a_wrong_answer_after_a_stop_needs_a_look(graded):

@@ -44,8 +44,10 @@ def _digest(assignment: Assignment, leave_out: list[str]) -> str:
     own = {f"solutions/{assignment.name}/{name}" for name in [files.master, *leave_out]}
     others = {name: its for name, its in assignment.digests.items() if name not in own}
     code = [line.text for line in master_lines(files) if not line.is_prose and line.text.strip()]
-    questions = [replace(question, title="", points=0) for question in settings.questions]
-    return digest(of_engine(), others, code, questions, settings.seed, settings.libraries)
+    # Every setting counts, but for those that are known to change no verdict.
+    questions = [replace(q, title="", points=0, max_words=0) for q in settings.questions]
+    deciding = replace(settings, title="", show_hidden="", waive=[], questions=questions)
+    return digest(of_engine(), others, code, deciding)
 
 
 def of_questions(assignment: Assignment, uses: dict[int, set[str]]) -> dict[int, str]:

@@ -99,7 +99,10 @@ def model_answers(files: Files, spec: Spec) -> dict[int, list[MasterLine]]:
 
 
 def around_answers(files: Files, spec: Spec) -> dict[str, list[str]]:
-    """For each written question, the lines that ask it, backwards, and last the next line."""
+    """The text around each written answer, by which it is found if its own two lines are gone.
+
+    Each list has the lines of the question, nearest first, and then the line after the answer.
+    """
     lines, found = master_lines(files), {}
     for number, block in model_answers(files, spec).items():
         before = itertools.takewhile(

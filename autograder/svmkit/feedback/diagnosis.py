@@ -1,45 +1,45 @@
 """Recognise a mistake by what the function returns.
 
-`Spec.probes` holds, for each function, the public calls on which all correct solutions agree
-("requests"), what they return ("right"), and what each known mistake returns ("wrong"). A probe of
-a method is all the calls of one check.
+`Spec.responses` holds, for each function, the public calls on which all correct solutions agree
+("requests"), what they return ("right"), and what each known mistake returns ("wrong"). A response
+of a method is to all the calls of one check.
 """
 
 from typing import Any
 
-from svmkit.checks.probes import alike, probe
+from svmkit.checks.responses import alike, response
 from svmkit.model.outcome import RAISED, Runner
 from svmkit.model.spec import Spec
 
 
 def diagnose(name: str, runner: Runner, spec: Spec, or_in_part: bool = False) -> str:
     """The id of the one known mistake that `name` behaves like, or ""."""
-    probes = spec.probes.get(name)
-    if not probes:
+    responses = spec.responses.get(name)
+    if not responses:
         return ""
     seen, problems = [], []
-    for requests in probes["requests"]:
-        got, problem = probe(name, requests, runner, probes["labels"])
+    for requests in responses["requests"]:
+        got, problem = response(name, requests, runner, responses["labels"])
         if problem not in ("", RAISED):
             return ""
         seen.append(got)
         problems.append(problem)
-    found = {mistake for mistake, wrong in probes["wrong"] if alike(seen, wrong)}
+    found = {mistake for mistake, wrong in responses["wrong"] if alike(seen, wrong)}
     if not found and 3 * problems.count(RAISED) <= len(seen):
         # Another form of a mistake may also crash on an edge case where the stored form is right.
-        rows = zip(problems, seen, probes["right"], strict=True)
+        rows = zip(problems, seen, responses["right"], strict=True)
         mended = [right if problem else got for problem, got, right in rows]
-        found = {mistake for mistake, wrong in probes["wrong"] if alike(mended, wrong)}
+        found = {mistake for mistake, wrong in responses["wrong"] if alike(mended, wrong)}
     if not found and or_in_part:
-        found = _among_others(seen, probes)
+        found = _among_others(seen, responses)
     return found.pop() if len(found) == 1 else ""
 
 
-def _among_others(seen: list[Any], probes: dict[str, Any]) -> set[str]:
+def _among_others(seen: list[Any], responses: dict[str, Any]) -> set[str]:
     """The mistakes whose own wrong numbers are there, beside those of some second mistake."""
     evidence: dict[str, int] = {}
-    for mistake, wrong in probes["wrong"]:
-        rows = (_parts(*row) for row in zip(probes["right"], wrong, seen, strict=True))
+    for mistake, wrong in responses["wrong"]:
+        rows = (_parts(*row) for row in zip(responses["right"], wrong, seen, strict=True))
         own = [(bad, got) for row in rows for right, bad, got in row if not alike(bad, right)]
         shared = [bad for bad, got in own if alike(got, bad)]
         telling = {str(bad) for bad in shared if _has_a_fraction(bad)}  # which luck does not give

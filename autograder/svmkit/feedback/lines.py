@@ -62,7 +62,7 @@ class LineFinder:
             "name": name,
             "sources": self._sources,
             "verdicts": {r.name: PASSED if r.passed else r.problem for r in results},
-            "probes": {n: probes for n, probes in spec.probes.items() if n == name},
+            "responses": {n: responses for n, responses in spec.responses.items() if n == name},
             "statements": numbers,
             "steps": steps,
         }

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.check import BrokenCheck, Check, checks_of, run_checks
-from svmkit.checks.probes import alike, probe
+from svmkit.checks.responses import alike, response
 from svmkit.checks.stored import remembering
 from svmkit.grading.hidden import hidden_checks
 from svmkit.grading.judge import judge
@@ -74,7 +74,7 @@ def work_out(key: AnswerKey, question: Question) -> dict[str, Any]:
         "known": key.known,
         "subjects": {check.id: subjects[check] for check in several},
         "workload": _workload(counted, recorder.counts, question),
-        "probes": {name: _probes(key, name, own) for name, own in scripts.items() if own},
+        "responses": {name: _responses(key, name, own) for name, own in scripts.items() if own},
     }
 
 
@@ -122,14 +122,14 @@ def _workload(public: Counter, everything: Counter, question: Question) -> dict[
     return ratios
 
 
-def _probes(key: AnswerKey, name: str, scripts: list[list[Request]]) -> dict[str, Any]:
+def _responses(key: AnswerKey, name: str, scripts: list[list[Request]]) -> dict[str, Any]:
     """What feedback/diagnosis.py recognises this function's mistakes by."""
     spelled = [json.dumps([request.to_json() for request in script]) for script in scripts]
     requests = [json.loads(text) for text in dict.fromkeys(spelled)]
 
     def returned(solution: list[str], labels: bool) -> list[Any]:
         with key.session(key.program(*solution), InProcess) as session:
-            return [probe(name, script, session, labels)[0] for script in requests]
+            return [response(name, script, session, labels)[0] for script in requests]
 
     entries = [e for e in key.assignment.entries if e.function == name and e.diagnose]
     if not any(entry.mistake for entry in entries):

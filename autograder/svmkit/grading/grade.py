@@ -9,7 +9,7 @@ from svmkit.feedback.lines import LineFinder
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.looks import refuse_if_python_is_too_old
-from svmkit.model.errors import GraderFault, Stopped
+from svmkit.model.errors import GraderFault, WorkerLost
 from svmkit.model.limits import MAX_SCRATCH, MB, PARSER_SECONDS
 from svmkit.model.outcome import RAISED
 from svmkit.model.result import Result
@@ -63,7 +63,7 @@ def _parse(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) 
         parser.send(request, PARSER_SECONDS)
         sandbox.get_ready(key.spec)  # whose failure is a GraderFault
         reply = parser.receive(PARSER_SECONDS, limit=64 * MB)
-    except Stopped as stop:
+    except WorkerLost as stop:
         log.debug("the parser was stopped: %r", stop)
         reply = {}
     sandbox.drop_swollen_parser()

@@ -63,6 +63,7 @@ class _Credit:
         self, key: AnswerKey, session: Session, wrong: set[str], finder: LineFinder | None
     ) -> None:
         self._key, self._session, self._wrong, self._finder = key, session, wrong, finder
+        self._carried: set[str] = set()  # functions that pass only with substitutes
         # A function may be wrong where only a waived check would have shown it.
         waived = [q for q in key.spec.graded if key.assignment.waived(q.number)]
         self._unsure = {name for question in waived for name in question.functions}
@@ -87,19 +88,45 @@ class _Credit:
         possible = spec.earlier(name, session.may_use(name) & suspects)
         if not possible or (not used and all(result.problem == BLANK for result in first)):
             return first
-        substituted = spec.earlier(name, self._wrong) | possible
-        log.debug("trying %s again, with the reference's %s", name, ", ".join(sorted(substituted)))
-        mended = session.with_substitutes(key.substitutes(substituted))
-        checks = hidden_checks(key, question.number)
-        again = run_hidden(key, [checks[at] for at in failed], mended)
+        checks = [hidden_checks(key, question.number)[at] for at in failed]
+        mended, again = self._best_try(name, checks, spec.earlier(name, self._wrong) | possible)
+        causes = " and ".join(sorted(used & self._wrong or used or possible))
         is_blamed = bool(used & self._wrong)  # which its public checks have told the student
         if is_blamed and not all(result.passed for result in again):
-            again = self._with_own_mistake(again, mended, question)
-        causes = " and ".join(sorted(used & self._wrong or used or possible))
+            if mended.inexact & {name, *mended.uses(name)}:
+                is_blamed = False
+                session.looks.append(
+                    f"{name} may fail only because of {causes}. It needs an argument or an "
+                    "attribute of the student's own from there, so the reference's cannot tell."
+                )
+            else:
+                again = self._with_own_mistake(again, mended, question)
+        if any(result.passed for result in again):
+            self._carried.add(name)
         return [
             _carried(key, before, after, causes) if after.passed or is_blamed else before
             for before, after in zip(first, again, strict=True)
         ]
+
+    def _best_try(
+        self, name: str, checks: list[Check], wrong: set[str]
+    ) -> tuple[Session, list[CheckResult]]:
+        """The results with substitutes for `wrong`, and the session that gave them.
+
+        A function that is right may make up for a wrong one that it calls, and then breaks when
+        that is substituted. So a second try substitutes such functions too.
+        """
+        key, session = self._key, self._session
+        right = key.spec.earlier(name, session.uses(name)) - wrong - self._carried
+        adapted = {other for other in right if session.uses(other) & wrong}
+        tries = []
+        for names in [wrong, wrong | adapted] if adapted else [wrong]:
+            log.debug("trying %s again, with the reference's %s", name, ", ".join(sorted(names)))
+            mended = session.with_substitutes(key.substitutes(names))
+            tries.append((mended, run_hidden(key, checks, mended)))
+            if all(result.passed for result in tries[-1][1]):
+                break
+        return max(reversed(tries), key=lambda pair: sum(result.passed for result in pair[1]))
 
     def _with_own_mistake(
         self, results: list[CheckResult], mended: Session, question: QuestionResult

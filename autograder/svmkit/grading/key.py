@@ -33,7 +33,7 @@ class AnswerKey:
     """All that grading needs. `prepare.open_key` makes it."""
 
     assignment: Assignment
-    spec: Spec  # the assignment's, with its parameters, hints and probes
+    spec: Spec  # the assignment's, with its parameters, hints and responses
     provided: dict[str, str]  # the handout's own modules
     solution: list[str]  # the reference, without the handout: its imports, then each statement
     public_files: list[str]

@@ -3,7 +3,7 @@
 import platform
 from collections import defaultdict
 
-from svmkit.feedback.stops import unfinished_behind
+from svmkit.feedback.stops import unfinished
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import LIBRARY, MISPLACED, RAISED
 from svmkit.model.result import QuestionResult, Result
@@ -17,7 +17,7 @@ MAX_PLACES = 3
 
 def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
     """A sentence for each reason to doubt the grade."""
-    found = session.program.looks + _looks_at_the_run(session, questions)
+    found = session.program.looks + session.looks + _looks_at_the_run(session, questions)
     for check in (check for question in questions for check in question.public):
         if check.problem == MISPLACED:
             found.append(f"{check.function} is written, but cannot run: {check.output}")
@@ -33,9 +33,10 @@ def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list
     spec, program, stopped = session.spec, session.program, session.state.stopped
     checks = [check for question in questions for check in question.public + question.hidden]
     failing = {check.function for check in checks if not check.passed}
+    failed = unfinished(session)
     doubted: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for name in spec.question_of:
-        numbers = unfinished_behind(session, [name])
+        numbers = [number for number in program.behind.get(name, ()) if number in failed]
         if name not in failing:  # then the stopped statement may have been about to spoil it
             numbers = [n for n in numbers if n in stopped and _sets_for_good(program, n, name)]
         elif name in spec.answers:

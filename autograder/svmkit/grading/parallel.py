@@ -1,4 +1,4 @@
-"""Spread jobs over the cores, with workers that end when this process does."""
+"""Spread jobs over the cores, with processes that end when this process does."""
 
 import gc
 import itertools
@@ -22,18 +22,18 @@ def cores() -> int:
 
 
 def spread(
-    make: Callable[[], Callable[[Job], Any]], jobs: Iterable[Job], workers: int | None = None
+    make: Callable[[], Callable[[Job], Any]], jobs: Iterable[Job], processes: int | None = None
 ) -> Iterator[tuple[Job, Any]]:
-    """Yield (job, result) as each is done. Each worker calls `make` once, to get its function."""
-    workers, jobs = workers or cores(), iter(jobs)
+    """Yield (job, result) as each is done. Each process calls `make` once, to get its function."""
+    processes, jobs = processes or cores(), iter(jobs)
     context = multiprocessing.get_context("spawn")
     stop, stop_now = context.Pipe(duplex=False)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    with ProcessPoolExecutor(workers, context, _start, (make, stop)) as pool:
+    with ProcessPoolExecutor(processes, context, _start, (make, stop)) as pool:
         running: dict[Any, Job] = {}
         try:
             while True:
-                for job in itertools.islice(jobs, 4 * workers - len(running)):
+                for job in itertools.islice(jobs, 4 * processes - len(running)):
                     running[pool.submit(_do, job)] = job
                 if not running:
                     return

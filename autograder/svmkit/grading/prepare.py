@@ -54,7 +54,7 @@ def _prepare(assignment: Assignment) -> AnswerKey:
     def joined(name: str) -> dict[str, Any]:
         return {key: value for part in parts for key, value in part[name].items()}
 
-    tables = {name: joined(name) for name in ("subjects", "workload", "probes")}
+    tables = {name: joined(name) for name in ("subjects", "workload", "responses")}
     spec = dataclasses.replace(bare.spec, **tables)  # type: ignore[arg-type]
     return dataclasses.replace(bare, spec=spec, known=joined("known"), fingerprints=prints)
 

@@ -5,22 +5,23 @@ from dataclasses import replace
 from svmkit.checks.check import CHANGED_ARGUMENT, Check, checks_of
 from svmkit.grading.key import AnswerKey
 from svmkit.model.outcome import LIBRARY, LIMIT, NOT_RUN
-from svmkit.model.result import CheckResult, QuestionResult, Result
+from svmkit.model.result import CheckResult, QuestionResult, Result, Written
 
 
 def scored(key: AnswerKey, result: Result) -> Result:
     """`result`, with the points, titles and waivers that the assignment has now."""
-    asked = {question.number: question for question in key.spec.questions}
     return replace(
         result,
         version=key.spec.version,
         questions=[_scored(key, question) for question in result.questions],
-        written=[
-            replace(w, title=asked[w.number].title, points=asked[w.number].points)
-            for w in result.written
-        ],
+        written=[_with_settings(key, answer) for answer in result.written],
         waived=list(key.assignment.settings.waive),
     )
+
+
+def _with_settings(key: AnswerKey, answer: Written) -> Written:
+    [asked] = [q for q in key.spec.questions if q.number == answer.number]
+    return replace(answer, title=asked.title, points=asked.points, max_words=asked.max_words)
 
 
 def _scored(key: AnswerKey, question: QuestionResult) -> QuestionResult:

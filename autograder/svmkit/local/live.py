@@ -49,7 +49,7 @@ class Live(Runner):
             return Outcome(problem=LIBRARY, message=str(NotAllowed.library("sklearn", spec)))
         left = spec.seconds(name) - self._spent[name]
         alarm: Alarm = Alarm(left, on_tick=lambda: self._say_if_slow(name, alarm.spent))
-        with _nothing_displayed(), self._watched(name), protection.behind(self.fence), alarm:
+        with _nothing_displayed(), self._watched(name), protection.fenced(self.fence), alarm:
             outcome = self._caller.call(request)
         self._spent[name] += alarm.spent
         if alarm.has_rung:

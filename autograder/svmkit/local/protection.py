@@ -56,7 +56,7 @@ def _open_for_writing() -> set[str]:
 
 
 @contextlib.contextmanager
-def behind(fence: Fence) -> Iterator[None]:
+def fenced(fence: Fence) -> Iterator[None]:
     """Within this, `fence` applies, but not to imports or to the kernel's own threads."""
     note_kernels_own()
     _fences.append(fence)

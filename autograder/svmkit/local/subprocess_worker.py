@@ -16,9 +16,9 @@ import psutil
 
 from svmkit.local.kit import FOLDER
 from svmkit.model import wire
-from svmkit.model.errors import GraderFault, OutOfTime, Stopped
+from svmkit.model.errors import GraderFault, OutOfTime, WorkerLost
 from svmkit.model.spec import Spec
-from svmkit.sandbox.clock import LOOK_EVERY, Clock
+from svmkit.sandbox.clock import POLL_EVERY, Clock
 from svmkit.sandbox.launcher import WORKER_VARIABLES, write_files
 from svmkit.upload.libraries import first_layers
 
@@ -95,15 +95,15 @@ class SubprocessWorker:
         self._clock.begin_waiting()
         while True:
             try:
-                message = self._messages.get(timeout=LOOK_EVERY)
+                message = self._messages.get(timeout=POLL_EVERY)
                 break
             except queue.Empty:
-                self._clock.look(is_waiting=True)
+                self._clock.poll(is_waiting=True)
             if self.spent > deadline:
                 raise OutOfTime
         self._clock.count_cpu()
         if message is _ENDED:
-            raise Stopped("It ended Python itself, where it should have returned a result.")
+            raise WorkerLost("It ended Python itself, where it should have returned a result.")
         return message
 
     def mark(self) -> None:

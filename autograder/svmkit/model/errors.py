@@ -1,4 +1,4 @@
-"""The failures that are not a student's."""
+"""The errors that pass from one part of the engine to another."""
 
 
 class CourseError(Exception):
@@ -13,9 +13,9 @@ class GraderFault(Exception):
         self.for_student = for_student
 
 
-class Stopped(Exception):
+class WorkerLost(Exception):
     """A worker ended, or was ended, before it replied. The message is for the student."""
 
 
-class OutOfTime(Stopped):
+class OutOfTime(WorkerLost):
     """A worker was ended because it used up its time."""

@@ -23,7 +23,7 @@ STATEMENT_SECONDS = 4.0
 RUN_SECONDS = 10.0  # once a run has used this, each statement gets LATE_SECONDS
 LATE_SECONDS = 0.05
 GRACE_SECONDS = 2.0  # for compiled code to notice a stop, before its worker is killed
-MAX_KILLS = 3  # after which only plain statements, and those that finished before, are run
+MAX_KILLS = 3  # after which only simple statements, and those that finished before, are run
 ALL_RUNS_SECONDS = 60.0  # likewise
 KEPT_MEMORY = 150 * MB  # that the statements may leave behind, in all
 

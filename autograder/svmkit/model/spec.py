@@ -1,7 +1,7 @@
 """The public facts about an assignment: what is asked, and what the hints are."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 from svmkit.model.limits import ANSWER_SECONDS
@@ -13,7 +13,8 @@ NUMERIC_FORMS = {
     "count": "a whole number",
 }
 
-_OUTLINE = ("name", "title", "version", "libraries", "given", "asked", "provided")
+# The fields that the parser and a worker are not sent. `subjects` names hidden checks.
+_FOR_THE_JUDGE = {"parameters", "hints", "subjects", "workload", "responses"}
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,9 @@ class Spec:
     hints: dict[str, str] = field(default_factory=dict)  # by mistake
     subjects: dict[str, str] = field(default_factory=dict)  # by check, if it calls several names
     workload: dict[str, float] = field(default_factory=dict)  # by function; see grading/answers.py
-    probes: dict[str, Any] = field(default_factory=dict)  # by function; see feedback/diagnosis.py
+    responses: dict[str, Any] = field(
+        default_factory=dict
+    )  # by function; see feedback/diagnosis.py
 
     def __post_init__(self) -> None:
         self.question_of = {name: q for q in self.questions for name in q.names}
@@ -76,7 +79,8 @@ class Spec:
     def outline(self) -> dict[str, Any]:
         """What the parser or a worker needs of this, in JSON's types."""
         questions = [vars(question) for question in self.questions]
-        return {**{key: getattr(self, key) for key in _OUTLINE}, "questions": questions}
+        sent = (its.name for its in fields(self) if its.name not in _FOR_THE_JUDGE)
+        return {**{key: getattr(self, key) for key in sent}, "questions": questions}
 
     def seconds(self, name: str) -> float:
         """The time limit of a graded name, over all its calls."""

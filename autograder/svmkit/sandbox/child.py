@@ -15,9 +15,9 @@ from typing import Any
 import psutil
 
 from svmkit.model import wire
-from svmkit.model.errors import GraderFault, OutOfTime, Stopped
+from svmkit.model.errors import GraderFault, OutOfTime, WorkerLost
 from svmkit.model.limits import MAX_REPLY, MAX_SCRATCH, MAX_SCRATCH_FILES, MAX_THREADS, MB
-from svmkit.sandbox.clock import LOOK_EVERY, Clock
+from svmkit.sandbox.clock import POLL_EVERY, Clock
 from svmkit.sandbox.launcher import GARBLED, write_files
 
 # The signals that a process can bring on itself without sending one, which student code cannot.
@@ -31,21 +31,26 @@ class Child:
     def __init__(
         self,
         pid: int,
-        line: socket.socket,
+        connection: socket.socket,
         scratch: str,
         end: Callable[[int], int],
         on_writing: Callable[[], None],
     ) -> None:
-        self._line, self._scratch, self._end, self._on_writing = line, scratch, end, on_writing
+        self._connection, self._scratch, self._end, self._on_writing = (
+            connection,
+            scratch,
+            end,
+            on_writing,
+        )
         self._process = psutil.Process(pid)
         self._clock = Clock(self._process)
         self._status: int | None = None
-        self._deadline = self._next_look = 0.0
+        self._deadline = self._next_poll = 0.0
         self._furnished = 0  # bytes
         self._unread = b""
-        self._poll = select.poll()
-        self._poll.register(line)
-        line.setblocking(False)
+        self._events = select.poll()
+        self._events.register(connection)
+        connection.setblocking(False)
 
     @property
     def spent(self) -> float:
@@ -60,14 +65,14 @@ class Child:
     def close(self) -> int:
         if self._status is None:
             self._status = self._end(self._process.pid)
-            self._line.close()
+            self._connection.close()
         return self._status
 
     def await_ready(self) -> None:
         """Wait for a step in which no student code runs, so that a failure is the grader's."""
         try:
             reply = self.receive(seconds=30)
-        except Stopped as stop:
+        except WorkerLost as stop:
             reply = str(stop)
         if reply != "ready":
             self.close()
@@ -87,7 +92,7 @@ class Child:
         with self._within(seconds):
             while data:
                 try:
-                    data = data[self._line.send(data) :]
+                    data = data[self._connection.send(data) :]
                 except BlockingIOError:
                     self._wait(select.POLLOUT)
 
@@ -101,17 +106,17 @@ class Child:
 
     @contextlib.contextmanager
     def _within(self, seconds: float) -> Iterator[None]:
-        """If anything goes wrong, close the child and raise `Stopped`."""
+        """If anything goes wrong, close the child and raise `WorkerLost`."""
         self._deadline = self.spent + seconds
         self._clock.begin_waiting()
         try:
             yield
         except (EOFError, ConnectionError):
-            raise Stopped(self._why_ended()) from None
+            raise WorkerLost(self._why_ended()) from None
         except ValueError:
             self.close()
-            raise Stopped(GARBLED) from None
-        except Stopped:
+            raise WorkerLost(GARBLED) from None
+        except WorkerLost:
             self.close()
             raise
 
@@ -134,40 +139,40 @@ class Child:
     def _read(self, size: int) -> bytes:
         if not self._unread:
             self._wait(select.POLLIN)
-            self._unread = self._line.recv(2**16)
+            self._unread = self._connection.recv(2**16)
         block, self._unread = self._unread[:size], self._unread[size:]
         return block
 
     def _wait(self, event: int) -> None:
-        self._poll.modify(self._line, event)
+        self._events.modify(self._connection, event)
         while True:
-            is_due = self._poll.poll(max(0, self._next_look - time.monotonic()) * 1000)
-            if time.monotonic() >= self._next_look:
-                self._look(is_waiting=not is_due)
+            is_due = self._events.poll(max(0, self._next_poll - time.monotonic()) * 1000)
+            if time.monotonic() >= self._next_poll:
+                self._watch(is_waiting=not is_due)
             if is_due:
                 return
 
-    def _look(self, is_waiting: bool) -> None:
-        self._clock.look(is_waiting)
-        pause = LOOK_EVERY * random.uniform(0.5, 1.5)  # so that it cannot be timed
-        self._next_look = time.monotonic() + pause
+    def _watch(self, is_waiting: bool) -> None:
+        self._clock.poll(is_waiting)
+        pause = POLL_EVERY * random.uniform(0.5, 1.5)  # so that it cannot be timed
+        self._next_poll = time.monotonic() + pause
         if is_waiting and self._process.status() == psutil.STATUS_STOPPED:
             self.close()
             raise GraderFault("a grading process was suspended from outside.")
         if is_waiting and self.spent > self._deadline:
             raise OutOfTime
         if self._process.num_threads() > MAX_THREADS:
-            raise Stopped(f"It started more than {MAX_THREADS} threads.")
+            raise WorkerLost(f"It started more than {MAX_THREADS} threads.")
         size, files = _disk_use(self._scratch)
         if size > MAX_SCRATCH + self._furnished or files > MAX_SCRATCH_FILES:
-            raise Stopped(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
+            raise WorkerLost(f"It wrote more than {MAX_SCRATCH // MB} MB, or too many files.")
 
     def _why_ended(self) -> str:
-        """The message for a child that has closed its line. Raises if it was not its own doing."""
+        """The message for a child that has hung up. Raises if that was not its own doing."""
         began = self.spent
         while not (has_ended := self._has_ended()) and self.spent < began + 1:
-            time.sleep(LOOK_EVERY / 8)  # the line closes a moment before the process ends
-            self._clock.look(is_waiting=True)
+            time.sleep(POLL_EVERY / 8)  # a process closes its files just before it ends
+            self._clock.poll(is_waiting=True)
         status = self.close()
         if status >= 0 or not has_ended:
             return "It ended Python itself, where it should have returned a result."

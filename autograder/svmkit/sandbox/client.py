@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from svmkit.model import wire
-from svmkit.model.errors import GraderFault, Stopped
+from svmkit.model.errors import GraderFault, WorkerLost
 from svmkit.model.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
 from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder
@@ -48,7 +48,7 @@ def modes_here(no_sandbox: bool) -> list[str]:
 
 
 class _ForkServer:
-    """The line to one fork server."""
+    """The connection to one fork server."""
 
     def __init__(self, control: socket.socket) -> None:
         self.control, self.scratch = control, ""
@@ -60,7 +60,7 @@ class _ForkServer:
         self.scratch = greeting["scratch"]
 
     def fork(self, request: dict[str, Any]) -> tuple[int, socket.socket]:
-        """Have it start a child. Returns that one's ID, and a line to it."""
+        """Have it start a child. Returns that one's ID, and a connection to it."""
         ours, theirs = socket.socketpair()
         with theirs:
             return self._ask(request, theirs), ours
@@ -69,11 +69,11 @@ class _ForkServer:
         """Have it kill a child. Returns that one's exit status."""
         return self._ask({"end": pid})
 
-    def _ask(self, request: dict[str, Any], line: socket.socket | None = None) -> Any:
+    def _ask(self, request: dict[str, Any], connection: socket.socket | None = None) -> Any:
         try:
             self.control.sendall(wire.pack(request))
-            if line:
-                socket.send_fds(self.control, [b"."], [line.fileno()])
+            if connection:
+                socket.send_fds(self.control, [b"."], [connection.fileno()])
         except ConnectionError:
             raise GraderFault(_ENDED) from None
         return self._hear()
@@ -92,7 +92,7 @@ class Sandbox:
         if not modes or not hasattr(os, "fork"):
             raise GraderFault("This system grades only in Docker or Podman, by `svmkit grade`.")
         self._modes, self.scratch = list(modes), ""
-        self.lacked_room = False  # whether a worker has wanted to write, and could not be let
+        self.lacked_room = False  # whether a worker has tried to write where it could not
         self._parser: Child | None = None
         self._secrets: Sequence[Path] = ()
         self._launch()
@@ -165,7 +165,7 @@ class Sandbox:
                 paths.append(str(sklearn.origin))
             try:
                 found = probe.ask({"secrets": paths, "folder": folder}, seconds=10)
-            except Stopped as stop:
+            except WorkerLost as stop:
                 raise GraderFault(f"the probe of the confinement failed. {stop}") from None
             if found:
                 raise GraderFault(f"it could {', '.join(found)}")
@@ -195,8 +195,8 @@ class Sandbox:
         request = {"task": "forkserver", "libraries": spec.libraries, "imports": spec.imports}
         key = layers, str(request) if layers == LAST_LAYER else ""
         if key not in self._forkservers:
-            _, line = self._forkserver(spec, layers - 1).fork(request)
-            forkserver = self._forkservers[key] = _ForkServer(line)
+            _, connection = self._forkserver(spec, layers - 1).fork(request)
+            forkserver = self._forkservers[key] = _ForkServer(connection)
             log.debug("importing layer %d of the libraries", layers)
             if layers == LAST_LAYER:  # whose workers may read more
                 self._proven(forkserver, spec.libraries)
@@ -205,9 +205,9 @@ class Sandbox:
         return self._forkservers[key]
 
     def _child(self, forkserver: _ForkServer, task: str) -> Child:
-        pid, line = forkserver.fork({"task": task})
+        pid, connection = forkserver.fork({"task": task})
         on_writing = functools.partial(self._on_writing, forkserver.scratch)
-        child = Child(pid, line, forkserver.scratch, forkserver.end, on_writing)
+        child = Child(pid, connection, forkserver.scratch, forkserver.end, on_writing)
         child.await_ready()
         return child
 

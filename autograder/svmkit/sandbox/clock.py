@@ -8,18 +8,18 @@ import time
 
 import psutil
 
-LOOK_EVERY = 0.04  # seconds, on average
+POLL_EVERY = 0.04  # seconds, on average
 
 _BUSY = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Clock:
-    """The clock of one process. Call `look` every LOOK_EVERY seconds while waiting for it."""
+    """The clock of one process. Call `poll` every POLL_EVERY seconds while waiting for it."""
 
     def __init__(self, process: psutil.Process) -> None:
         self._process = process
         self._cpu = self._asleep = 0.0
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
 
     @property
     def spent(self) -> float:
@@ -27,16 +27,16 @@ class Clock:
 
     def begin_waiting(self) -> None:
         """The time since the last reply was not the process's."""
-        self._looked = time.monotonic()
+        self._polled = time.monotonic()
 
-    def look(self, is_waiting: bool) -> None:
+    def poll(self, is_waiting: bool) -> None:
         """Bring `spent` up to date. If it has not replied and is asleep, that counts too."""
         now, cpu = time.monotonic(), self._cpu
         self.count_cpu()
         is_asleep = is_waiting and (self._sleeps() if sys.platform == "linux" else cpu == self._cpu)
         if is_asleep:
-            self._asleep += min(now - self._looked, 2 * LOOK_EVERY)
-        self._looked = now
+            self._asleep += min(now - self._polled, 2 * POLL_EVERY)
+        self._polled = now
 
     def count_cpu(self) -> None:
         """Bring the CPU time up to date."""

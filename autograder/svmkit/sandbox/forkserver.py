@@ -36,7 +36,6 @@ def _serve_anew(
     """Serve with a confinement, and a scratch folder, of this fork server's own."""
     try:
         confinement = Confinement(mode, cache, packages)
-        confinement.prepare()
     except Exception as error:
         _give_up(control, error)
     try:

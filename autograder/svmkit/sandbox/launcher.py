@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from svmkit.model import limits
-from svmkit.model.errors import OutOfTime, Stopped
+from svmkit.model.errors import OutOfTime, WorkerLost
 from svmkit.model.plan import TOO_LARGE, TOO_LATE, Plan
 from svmkit.model.spec import Spec
 from svmkit.upload.libraries import LAST_LAYER, first_layers
@@ -15,6 +15,7 @@ from svmkit.upload.program import Program
 
 GARBLED = "It sent back something too large or too garbled to read."
 NO_TIME_LEFT = "Not run, because the whole submission has used up its time."
+_SEND_SECONDS = 10  # for a worker to read its program
 _IGNORED = "was stopped: a single step in it takes too long."
 _GIVEN_UP = "was not run: too much had to be stopped above it."
 
@@ -47,7 +48,7 @@ class Worker(Protocol):
     def send(self, request: Any, seconds: float) -> None: ...
 
     def receive(self, seconds: float) -> Any:
-        """Its next message. Raises `Stopped`."""
+        """Its next message. Raises `WorkerLost`."""
 
     def mark(self) -> None:
         """Note its threads, memory and files, for `is_clean`."""
@@ -80,6 +81,7 @@ class RunState:
     stopped: dict[int, str] = field(default_factory=dict)  # each with the end of a sentence on why
     finished: set[int] = field(default_factory=set)  # statements that came to an end, or an error
     errors: dict[int, str] = field(default_factory=dict)  # in the worker's own words, for the staff
+    held_back: set[int] = field(default_factory=set)  # from replacing work, after an error
     called: set[str] = field(default_factory=set)  # graded functions, by top-level statements
     kills: int = 0
     seconds: float = 0  # that all its workers have taken to run it
@@ -123,7 +125,7 @@ class Launcher:
     def launch(self, state: RunState) -> None:
         """Start workers until one has run the program with nothing stopped, and keep that one.
 
-        Raises `Stopped` if there is no time for that, or no statement to blame.
+        Raises `WorkerLost` if there is no time for that, or no statement to blame.
         """
         while self.left > 0:
             self.close()
@@ -143,7 +145,7 @@ class Launcher:
                 self.state = state
                 return
         self.close()
-        raise Stopped(NO_TIME_LEFT)
+        raise WorkerLost(NO_TIME_LEFT)
 
     def _run(self, state: RunState) -> bool:
         """Run the program in a new worker. Returns whether that got to the end."""
@@ -169,13 +171,13 @@ class Launcher:
         request = {**self._request, "plan": plan.to_json(), "substitutes": substitutes}
         begun: list[int] = []
         try:
-            worker.send(["run", request], limits.STATEMENT_SECONDS)
+            worker.send(["run", request], _SEND_SECONDS)
             return self._follow(worker, state, begun)
-        except Stopped as loss:
+        except WorkerLost as loss:
             if self.left <= 0:
                 return False
             if not begun or begun[-1] in plan.skipped:
-                raise Stopped(f"Your file could not be run. {loss}") from None
+                raise WorkerLost(f"Your file could not be run. {loss}") from None
             cause = _IGNORED if isinstance(loss, OutOfTime) else f"was stopped. {loss}"
             self._stop(state, begun.pop(), cause)
             state.kills += 1
@@ -197,7 +199,7 @@ class Launcher:
                 self._stop(state, self._number(message["stopped"]), _why(message.get("reason")))
                 continue
             number, seconds = self._number(message.get("at")), _seconds(message.get("seconds"))
-            is_new = not (number in state.finished or self.program.statements[number].is_plain)
+            is_new = not (number in state.finished or self.program.statements[number].is_simple)
             if is_new and state.seconds + worker.spent > limits.ALL_RUNS_SECONDS:
                 state.finished.update(begun)
                 self._give_up(state)
@@ -212,19 +214,20 @@ class Launcher:
     def _give_up(self, state: RunState) -> None:
         """Run no more statements that could be slow, but for those that have finished before."""
         for number, statement in enumerate(self.program.statements):
-            if not (statement.is_plain or number in state.finished or number in state.stopped):
+            if not (statement.is_simple or number in state.finished or number in state.stopped):
                 self._stop(state, number, _GIVEN_UP)
 
     def _read_report(self, report: Any, state: RunState) -> None:
         try:
             state.errors = {self._number(n): str(text) for n, text in report["errors"]}
+            state.held_back = set(map(self._number, report["held_back"]))
             state.called |= set(self.spec.functions).intersection(report["called"])
         except (TypeError, ValueError, LookupError):
-            raise Stopped(GARBLED) from None
+            raise WorkerLost(GARBLED) from None
 
     def _number(self, number: Any) -> int:
         if type(number) is not int or not 0 <= number < len(self.program.statements):
-            raise Stopped(GARBLED)
+            raise WorkerLost(GARBLED)
         return number
 
     def ask(self, request: list[Any], seconds: float) -> Any:
@@ -239,14 +242,14 @@ class Launcher:
                     return message["reply"]
                 if left < 0 or "stopped" in message:
                     raise OutOfTime
-        except (Stopped, NeedsLibraries):
+        except (WorkerLost, NeedsLibraries):
             self.close()
             raise
 
     def _receive(self, worker: Worker, seconds: float) -> dict[str, Any]:
         message = worker.receive(seconds)
         if not isinstance(message, dict):
-            raise Stopped(GARBLED)
+            raise WorkerLost(GARBLED)
         if message.get("layers") in range(self._layers + 1, LAST_LAYER + 1):
             self._layers = int(message["layers"])
             log.debug("worker %d needs more libraries", self._count)
@@ -265,5 +268,8 @@ def _why(reason: Any) -> str:
     if reason == TOO_LARGE:
         return f"was stopped: it takes the memory in use past {limits.KEPT_MEMORY // limits.MB} MB."
     if reason == TOO_LATE:
-        return f"was stopped: the statements above it had used up {limits.RUN_SECONDS:g} s."
+        late, used = 1000 * limits.LATE_SECONDS, limits.RUN_SECONDS
+        return (
+            f"was stopped after {late:g} ms, since the statements above it had used up {used:g} s."
+        )
     return f"was stopped: it takes more than {limits.STATEMENT_SECONDS:g} s."

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from svmkit.model.encoding import decode
-from svmkit.model.errors import GraderFault, OutOfTime, Stopped
+from svmkit.model.errors import GraderFault, OutOfTime, WorkerLost
 from svmkit.model.limits import MAX_CRASHES
 from svmkit.model.outcome import (
     BLANK,
@@ -58,9 +58,11 @@ class Session(Runner):
         self.launcher, self.state = launcher, state
         self.spent: dict[str, float] = defaultdict(float)  # by graded name
         self.failure = ""  # why the program could not be run at all
+        self.looks: list[str] = []  # reasons to doubt the grade, found while it was checked
+        self.inexact: set[str] = set()  # names with such an outcome; see Outcome.is_inexact
         self._given_up: dict[str, str] = {}  # functions that are not called again, and why
         self._crashes: Counter[str] = Counter()
-        self._unseen: set[str] = set()  # names that lost a worker, with its news of what they used
+        self._unseen: set[str] = set()  # names whose worker was lost before it said what they used
         self._last = ""  # the name that was called last
         self._history: list[Request] = []  # of this check's objects, should a worker be replaced
         self._has_history: object = None  # the worker that has seen all of it
@@ -70,7 +72,7 @@ class Session(Runner):
         if self.program.file:
             try:
                 launcher.launch(state)
-            except Stopped as stop:
+            except WorkerLost as stop:
                 self.failure = str(stop)
         # Answers are read before a function can change them.
         self._answers = {name: self.call(Request(name)) for name in self.spec.answers}
@@ -118,6 +120,8 @@ class Session(Runner):
             outcome.uses = list(self.program.functions_behind(name, self.spec.functions))
             self._note_loss(name, outcome)
         self.used[name].update(self.spec.question_of.keys() & outcome.uses)
+        if outcome.is_inexact:
+            self.inexact.add(name)
         gave_nothing = request.task == CALL and not outcome.problem and outcome.value is None
         if (outcome.problem == BLANK or gave_nothing) and name in self.program.misplaced:
             return replace(outcome, problem=MISPLACED, message=self.program.misplaced[name])
@@ -144,7 +148,7 @@ class Session(Runner):
                     return Outcome(problem=LIMIT, message=NO_TIME_LEFT)
                 self._given_up[name] = not_run(name)
                 return Outcome(problem=LIMIT, message=out_of_time(name, self.spec.seconds(name)))
-            except Stopped as stop:
+            except WorkerLost as stop:
                 return Outcome(problem=LIMIT, message=str(stop))
             except GraderFault:
                 raise
@@ -166,7 +170,7 @@ class Session(Runner):
             raise OutOfTime
         try:
             reply = launcher.ask(["call", request.to_json(), self._given_up], left)
-        except Stopped:
+        except WorkerLost:
             self.spent[name] += launcher.spent - before
             raise
         began = time.thread_time()
@@ -187,13 +191,14 @@ class Session(Runner):
             reply = launcher.ask(["find", request], seconds)
         except OutOfTime:
             raise
-        except (Stopped, NeedsLibraries) as reason:
+        except (WorkerLost, NeedsLibraries) as reason:
             log.debug("the search in %s lost its worker: %r", request["name"], reason)
         return reply, launcher.spent - before
 
     def forget_edits(self) -> None:
         """End a worker in which a search has run edited code, before a check can run there."""
-        if self._edited is self.launcher.worker:
+        if self._edited and self._edited is self.launcher.worker:
+            log.debug("the worker has run edited code, so it is closed")
             self.launcher.close()
 
     def _prepare(self, name: str, may_replace: bool = True) -> None:

@@ -1,7 +1,8 @@
 """The statements behind a name: those that set it, those that set what they read, and so on.
 
-This goes by names alone, so it can be wrong, and it never decides which of a student's statements
-run. It picks the code that feedback shows and searches, says when a statement that did not finish
+This goes by names alone, so it can be wrong, and the grader leaves no statement out because of it.
+It picks the code that feedback shows and searches, the helpers that are imported in advance, and
+the cells that a notebook's child process repeats. It also says when a statement that did not finish
 needs a look, and takes the reference solution out of the master.
 """
 

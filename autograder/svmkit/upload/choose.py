@@ -11,7 +11,7 @@ from svmkit.model.show import clean
 from svmkit.model.spec import Spec, top
 from svmkit.upload.cells import CUT, Cell
 from svmkit.upload.files import Refused, Upload, read_upload
-from svmkit.upload.misplaced import find_misplaced
+from svmkit.upload.misplaced import find_misplaced, under_a_condition
 from svmkit.upload.program import ANYTHING, Program, Statement
 from svmkit.upload.project import Project
 from svmkit.upload.python.translate import Handout
@@ -68,7 +68,9 @@ def program_in(
     homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
     program = project.program(homes)
     program.file, program.misplaced, program.written = clean(files[0], 200), misplaced, written
-    program.folders = _folders(upload, files[0])
+    for name, home in homes.items():
+        if name in work[home] and (message := under_a_condition(name, work[home][name])):
+            program.misplaced[name] = clean(message, 600)
     program.looks = upload.unreadable[:3]
     for other in files[1:]:
         _note_other_file(program, other, work)
@@ -124,13 +126,6 @@ def _is_provided(file: str, cells: list[Cell], provided: Mapping[str, str]) -> b
     """Whether an uploaded file is one of the handout's modules, unchanged."""
     texts = [cell.text for cell in cells]
     return any(f"/{file}".endswith(f"/{n}") and texts == [text] for n, text in provided.items())
-
-
-def _folders(upload: Upload, home: str) -> list[str]:
-    beside = PurePosixPath(home).parent
-    paths = [PurePosixPath(name).parent for name in [*upload.code, *upload.others]]
-    inside = [path.relative_to(beside) for path in paths if path.is_relative_to(beside)]
-    return sorted({str(path) for path in inside if path.parts and ".." not in path.parts})[:50]
 
 
 def _note_other_file(program: Program, other: str, work: Work) -> None:

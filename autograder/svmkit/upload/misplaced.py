@@ -6,7 +6,7 @@ import re
 from svmkit.model.spec import Spec, top
 from svmkit.upload.cells import Cell
 from svmkit.upload.libraries import find_file, is_library
-from svmkit.upload.program import ANYTHING
+from svmkit.upload.program import ANYTHING, Statement
 from svmkit.upload.project import Project
 
 _MARIMO = re.compile(r"(?m)^@app\.(cell|function)")
@@ -28,6 +28,16 @@ def find_misplaced(
                 line = cell.text.count("\n", 0, found.start()) + 1
                 return f"{name} is in {cell.place}, line {line}, but {_why(cell, found['before'])}"
     return _misspelt(project, name, graded, spec) or _left_behind(project, name, graded)
+
+
+def under_a_condition(name: str, work: Statement) -> str:
+    """What to say if `name` turns out to be missing, though this statement would set it; or ""."""
+    if not work.text.lstrip().startswith("if "):
+        return ""
+    return (
+        f"{name} is set under the `if` in {work.where}. If that is false on the grader, as "
+        "ready() always is, it is never set. Move it to the left margin."
+    )
 
 
 def _class_in_text(project: Project, name: str, files: list[str]) -> str:

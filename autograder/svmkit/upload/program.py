@@ -42,24 +42,20 @@ class Statement:
     error_line: int = 0  # of that, or of one that cost only a method
     python: str = ""  # the newer version in which there would be no error
     imports: str = ""  # if it is an import: "module", or "module:name" after `from`
-    is_plain: bool = False  # a definition, an import, or an assignment without a call
+    is_one_import: bool = False  # then `text` is that import alone, and not the student's lines
+    is_simple: bool = False  # a definition, an import, or an assignment without a call
     is_literal: bool = False  # it assigns a number or a text
     is_stub: bool = False
     stub_methods: list[str] = field(default_factory=list)  # of a graded class
     needs_main: bool | None = None  # under `if __name__ == "__main__"`: True, and False for else
     cell: int = 0  # in a notebook, its cell's number
     helpers: list[str] = field(default_factory=list)  # uploaded files that it may import or run
-    writes: str = ""  # for %%writefile of a module: its arguments, and later the file's name
-    version: str = ""  # likewise: the text, and later its key in `Program.files`
+    writefile: tuple[str, str] | None = None  # for %%writefile of a module: arguments and text
+    writes: list[str] = field(default_factory=list)  # that file, and this version's key in `files`
 
     @property
     def where(self) -> str:
         return f"{self.place}, line {self.line}"
-
-    @property
-    def is_one_import(self) -> bool:
-        """Whether it imports one name. Its text is then respelled, and not the student's lines."""
-        return self.text.startswith(("import ", "from ")) and not self.error
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Statement":
@@ -83,7 +79,6 @@ class Program:
     files: dict[str, list[int]] = field(default_factory=dict)  # the numbers of their statements
     homes: dict[str, str] = field(default_factory=dict)  # the file of each graded name
     behind: dict[str, list[int]] = field(default_factory=dict)  # by graded name; see behind.py
-    folders: list[str] = field(default_factory=list)  # beside the student's file
     scripts: dict[str, str] = field(default_factory=dict)  # uploaded files that it opens, by path
     written: dict[str, str] = field(default_factory=dict)  # the answers in words, by question
     misplaced: dict[str, str] = field(default_factory=dict)  # work that cannot run, and why

@@ -33,36 +33,36 @@ class Project:
                 if cell.is_code:
                     found += self._placed(cell.text, cell.place, number * (cell.kind == "code"))
             for statement in found:
-                if statement.writes:
-                    self._write(statement, file)
+                if statement.writefile:
+                    statement.writes = self._write(*statement.writefile, statement.place, file)
         return self._modules[file]
 
     def _placed(self, text: str, place: str, cell: int) -> list[Statement]:
         statements = translate(text, self._handout)
         return [replace(s, place=place + s.place, cell=cell) for s in statements]
 
-    def _write(self, statement: Statement, file: str) -> None:
-        """Carry out %%writefile. The last version has the file's name, and each has another."""
-        name = PurePosixPath(file_named(statement.writes))
+    def _write(self, arguments: str, text: str, place: str, file: str) -> list[str]:
+        """Carry out %%writefile. Returns the file's name, and a name for this version of it."""
+        name = PurePosixPath(file_named(arguments))
         path = str(PurePosixPath(file).parent / (name.name if name.is_absolute() else name))
-        appends = {"-a", "--append"} & set(statement.writes.split())
+        appends = {"-a", "--append"} & set(arguments.split())
         before = self.module(path) if appends and path in self.files else []
-        added = [s for s in self._placed(statement.version, statement.place, 0) if not s.writes]
+        added = [s for s in self._placed(text, place, 0) if not s.writefile]
         version = path + EARLIER.format(len(self._modules))
         self._modules[path] = self._modules[version] = before + added
         if path not in self.files:
             self.files.append(path)
-        statement.writes, statement.version = path, version
+        return [path, version]
 
     def helpers(self, statement: Statement, file: str) -> list[str]:
         """The files that a statement of `file` may import or run."""
-        found = [statement.writes, statement.version]
+        found = list(statement.writes)
         for module in statement.names.modules | statement.names.modules_later:
             if not is_library(module, self.spec) and top(module) not in IDLE:
                 parts = module.split(".")
                 packages = [".".join(parts[: n + 1]) for n in range(len(parts))]
                 found += [find_file(package, file, self.files) for package in packages]
-            if module.endswith(".py") or not statement.is_plain:
+            if module.endswith(".py") or not statement.is_simple:
                 found.append(find_script(module, file, self.files))
         return sorted(set(found) - {""})
 
@@ -126,4 +126,4 @@ class Project:
         if statement.is_literal or names.calls & set(self.spec.functions):
             return False
         own = {defined for other in self.module(file) for defined in other.names.defines}
-        return statement.is_plain or bool(names.reads & own)
+        return statement.is_simple or bool(names.reads & own)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from svmkit.worker.errors import MISSING_NAMES, Stop
+from svmkit.worker.errors import MISSING_NAMES, TimeUp
 
 HAS_TIMER = hasattr(signal, "setitimer")  # which Windows has not
 if HAS_TIMER:
@@ -46,7 +46,7 @@ class Alarm:
             _alarms.remove(self)
             if not _alarms:
                 _ticker.stop()
-        return kind is Stop and self.has_rung
+        return kind is TimeUp and self.has_rung
 
     def tick(self, frame: FrameType) -> None:
         """Count the time since the last tick, and stop the code in `frame` if it has had enough."""
@@ -57,7 +57,7 @@ class Alarm:
         self._on_tick()
         if self.spent > self._limit:
             self.has_rung, self._limit = True, self.spent + PAUSE
-            raise Stop
+            raise TimeUp
 
 
 def _on_signal(number: int, frame: FrameType | None) -> None:

@@ -124,11 +124,9 @@ class Folder:
         self.path, self.wrote = os.getcwd(), False
         sys.addaudithook(self._on_event)
 
-    def add(self, folders: list[str], scripts: dict[str, str]) -> None:
-        """Make the upload's subfolders, and the scripts that its code opens by name."""
+    def add(self, scripts: dict[str, str]) -> None:
+        """Write the uploaded scripts that the code opens by name, as for exec."""
         try:
-            for folder in folders:
-                os.makedirs(folder, exist_ok=True)
             for path, text in scripts.items():
                 if not os.path.isabs(path) and ".." not in path:
                     Path(path).write_text(text, "utf-8")

@@ -15,7 +15,7 @@ MISSING_NAMES = "__missing_names__"  # in each module of the student's: why a na
 _USUAL = ["numpy", "scipy", "pandas", "matplotlib", "tqdm"]
 
 
-class Stop(BaseException):
+class TimeUp(BaseException):
     """Ends code that is out of time. No `except` of the student's catches it; see translate.py."""
 
 
@@ -23,6 +23,10 @@ class Unavailable(Exception):
     """Student code needs something that it cannot have. The message explains."""
 
     problem = RAISED
+
+    def __init__(self, message: str, is_graders_doing: bool = False) -> None:
+        super().__init__(message)
+        self.is_graders_doing = is_graders_doing  # it would not have happened in a kernel
 
 
 class NotAllowed(Unavailable, ImportError):

@@ -16,12 +16,14 @@ from svmkit.model.spec import top
 from svmkit.upload.program import Names
 from svmkit.upload.python.names import is_stub, names_in
 
-_NOT_THEIRS = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]), "<frozen", "<string")
+_INSTALLED = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]))
 
 
 def is_students(filename: str) -> bool:
     """Whether code from this file is the student's, and not Python's, a library's or ours."""
-    return not filename.startswith(_NOT_THEIRS) and "-packages" not in filename
+    if os.path.isabs(filename):  # which the name of an uploaded file never is
+        return not filename.startswith(_INSTALLED) and "-packages" not in filename
+    return not (filename.startswith(("<frozen", "<string")) and filename.endswith(">"))
 
 
 def source_of(code: types.CodeType) -> ast.stmt | None:

@@ -38,7 +38,7 @@ def serve(
     program, spec = request[1]["program"], request[1]["spec"]
     environment.prepare(layers, spec["libraries"], packages, ask_for_libraries)
     folder = environment.Folder()
-    folder.add(program["folders"], program["scripts"])
+    folder.add(program["scripts"])
     server = Server(
         lambda message: send({**message, "wrote": folder.wrote}), folder.path, memory.size
     )

@@ -29,6 +29,9 @@ class Idle:
     def __setattr__(self, name: str, value: Any) -> None:
         pass
 
+    def __format__(self, style: str) -> str:
+        return ""
+
     __enter__ = __exit__ = __getitem__ = __setitem__ = __add__ = __radd__ = __call__
 
 
@@ -38,6 +41,8 @@ class Absent:
     So `{"steps": 100, "baseline": SVC()}` can be made, and only a use of the baseline fails.
     """
 
+    uses = 0  # of all of them so far, by which an error can be put down to one
+
     def __init__(self, error: Exception, is_running: Callable[[], bool]) -> None:
         self._error, self._is_running = error, is_running
 
@@ -45,6 +50,7 @@ class Absent:
         raise self._error
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Absent":
+        Absent.uses += 1
         return self if self._is_running() else self.refuse()
 
     def __getattr__(self, name: str) -> "Absent":
@@ -55,7 +61,7 @@ class Absent:
     def __format__(self, style: str) -> str:
         return ""
 
-    __getitem__ = __call__
+    __getitem__ = __round__ = __call__
     __bool__ = __iter__ = __len__ = __float__ = __index__ = __array__ = __mro_entries__ = refuse
     __add__ = __sub__ = __mul__ = __truediv__ = __matmul__ = __pow__ = __neg__ = refuse
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rmatmul__ = refuse
@@ -87,6 +93,7 @@ class GradedCalls:
 
     made: set[str] = field(default_factory=set)  # the names of those that have been called
     refused: dict[str, str] = field(default_factory=dict)  # those that must not be, and why
+    is_inexact: bool = False  # a substitute was asked for more than the reference does
 
 
 class Graded:

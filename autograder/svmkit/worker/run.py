@@ -15,15 +15,15 @@ from typing import Any, NamedTuple
 from svmkit.model.outcome import LIBRARY, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec, top
-from svmkit.upload.libraries import find_script
+from svmkit.upload.libraries import find_script, is_library
 from svmkit.upload.program import ANYTHING, Program, Statement
 from svmkit.worker.calls.caller import Caller, one_job_at_a_time
 from svmkit.worker.calls.graded import GradedNames
 from svmkit.worker.calls.plots import nothing_drawn
 from svmkit.worker.calls.quiet import quiet
-from svmkit.worker.errors import NotAllowed, Stop, Unavailable, describe, why_missing
+from svmkit.worker.errors import NotAllowed, TimeUp, Unavailable, describe, why_missing
 from svmkit.worker.importer import Importer
-from svmkit.worker.proxies import Deferred, Idle
+from svmkit.worker.proxies import Absent, Deferred, Idle
 from svmkit.worker.scope import UNSET, Scope, is_work
 from svmkit.worker.supervisor import Supervisor
 
@@ -34,17 +34,7 @@ class _Error(NamedTuple):
     """What matters of a statement's exception, which itself would keep its variables in memory."""
 
     reason: Unavailable  # as a function that needs the statement's names is told
-    ends_cell: bool  # a kernel would have raised it too, with every library and nothing forbidden
     lacked: str  # the name that was missing, or ""
-
-    @classmethod
-    def of(cls, raised: BaseException) -> "_Error":
-        lacked = (raised.name or "") if isinstance(raised, NameError) else ""
-        cause = raised if isinstance(raised, Unavailable) else why_missing(raised)
-        if cause and cause.problem == LIBRARY:
-            return cls(NotAllowed(str(cause)), False, lacked)
-        text = str(raised) if cause is raised else f"{describe(raised)}\n{cause or ''}".strip()
-        return cls(Unavailable(text), not isinstance(raised, PermissionError), lacked)
 
 
 class ProgramRun(Runner):
@@ -64,6 +54,7 @@ class ProgramRun(Runner):
     ) -> None:
         self.program, self.spec, self._folder = program, spec, folder
         self.errors: dict[int, str] = {}  # by statement
+        self.held_back: set[int] = set()  # statements that an error has kept from replacing work
         self.graded = GradedNames(spec, substitutes or {})
         self._supervisor = supervisor
         self._written: dict[str, str] = {}  # by %%writefile: each file's version so far
@@ -88,10 +79,11 @@ class ProgramRun(Runner):
             os.chdir(outer)
 
     def call(self, request: Request) -> Outcome:
-        self.graded.calls.made.clear()
+        calls = self.graded.calls
+        calls.made, calls.is_inexact = set(), False
         with self.active():
             outcome = self.caller.call(request)
-        outcome.uses = sorted(self.graded.calls.made - {request.name})
+        outcome.uses, outcome.is_inexact = sorted(calls.made - {request.name}), calls.is_inexact
         return outcome
 
     def _names_beside(self, name: str) -> dict[str, Any]:
@@ -108,7 +100,7 @@ class ProgramRun(Runner):
             "__import__": self._importer,
             "__run__": self._run_script,
             "__shown__": self._keep_shown,
-            "__stop__": Stop,
+            "__stop__": TimeUp,
             "__annotation__": _annotation,
             "__graded__": self.graded.decorator,
         }
@@ -160,7 +152,7 @@ class ProgramRun(Runner):
                 self._close_figures()  # as a kernel does
             if error := self._run_statement(number, scope, fixed):
                 waiting[number] = error.lacked
-                if cell and error.ends_cell and not fixed:
+                if cell and not (fixed or error.reason.is_graders_doing):
                     fixed = scope.work()
         self._try_again(waiting, scope)
         self.graded.explain_missing(scope)
@@ -182,14 +174,17 @@ class ProgramRun(Runner):
         if statement.needs_main not in (None, scope.names.get("__name__") == "__main__"):
             return None
         if statement.writes:
-            self._written[statement.writes] = statement.version
+            file, version = statement.writes
+            self._written[file] = version
         elif statement.error:
             reason = f"{statement.place}, line {statement.error_line}\n{statement.error}"
             _note_missing(statement, Unavailable(reason), scope)
         elif supervisor and number in supervisor.plan.skipped:
             reason = f"{statement.where} {supervisor.plan.skipped[number]}"
-            _note_missing(statement, Unavailable(reason), scope)
-        elif not fixed or scope.only_adds(statement, fixed):
+            _note_missing(statement, Unavailable(reason, is_graders_doing=True), scope)
+        elif fixed and not scope.only_adds(statement, fixed):
+            self._note_held_back(number, statement.names.binds | statement.names.changes, fixed)
+        else:
             is_whole, error = self._execute(number, scope, fixed)
             if supervisor:  # only now are the values gone that the statement has replaced
                 release = functools.partial(scope.undo, dict.fromkeys(statement.names.binds, UNSET))
@@ -198,19 +193,20 @@ class ProgramRun(Runner):
         return None
 
     def _execute(self, number: int, scope: Scope, fixed: set[str]) -> tuple[bool, _Error | None]:
-        """Returns whether the statement was let come to its end, and its error."""
+        """Returns whether the statement ran without being stopped, and its error."""
         statement, error = self.program.statements[number], None
         old = scope.before(statement)
+        absent_uses = Absent.uses
         may_wait = bool(self._supervisor)  # a substitute must import before the student's run
 
         def work() -> None:
             nonlocal error
             try:
                 self._importer.execute(statement, _code_of(statement), scope.names, may_wait)
-            except (KeyboardInterrupt, MemoryError, Stop):
+            except (KeyboardInterrupt, MemoryError, TimeUp):
                 raise
             except BaseException as raised:
-                error = _Error.of(raised)
+                error = self._error(raised, statement, scope, absent_uses)
 
         if not self._supervisor:
             work()
@@ -220,12 +216,36 @@ class ProgramRun(Runner):
         self.errors.pop(number, None)
         for name in scope.after(statement, old, fixed):
             self._note_binding(name, statement, scope)
+        self._note_held_back(number, statement.names.binds, fixed)
         if error:
             self.errors[number] = str(error.reason)
             _note_missing(statement, error.reason, scope)
         for name in self.spec.classes.keys() & (statement.names.binds | statement.names.changes):
             self.graded.watch_class(name, scope.names.get(name))
         return True, error
+
+    def _error(
+        self, raised: BaseException, statement: Statement, scope: Scope, uses: int
+    ) -> _Error:
+        """What a statement has raised. `uses` is what `Absent.uses` was before it."""
+        lacked = (raised.name or "") if isinstance(raised, NameError) else ""
+        cause = raised if isinstance(raised, Unavailable) else why_missing(raised)
+        if cause and cause.problem == LIBRARY:
+            return _Error(NotAllowed(str(cause), is_graders_doing=True), lacked)
+        proxies = {type(scope.names.get(name)) for name in statement.names.reads} & {Absent, Idle}
+        is_graders_doing = (
+            bool(cause and cause.is_graders_doing)
+            or bool(proxies or Absent.uses != uses)
+            or isinstance(raised, PermissionError)
+            or (isinstance(raised, ImportError) and not is_library(raised.name or "?", self.spec))
+        )
+        text = str(raised) if cause is raised else f"{describe(raised)}\n{cause or ''}".strip()
+        return _Error(Unavailable(text, is_graders_doing=is_graders_doing), lacked)
+
+    def _note_held_back(self, number: int, names: set[str], fixed: set[str]) -> None:
+        """Note a statement that would have set these names, but may only add new ones."""
+        if names & fixed and not self.program.statements[number].is_stub:
+            self.held_back.add(number)
 
     def _note_binding(self, name: str, statement: Statement, scope: Scope) -> None:
         value = scope.names.get(name, UNSET)
@@ -247,7 +267,8 @@ def _note_missing(statement: Statement, reason: Unavailable, scope: Scope) -> No
             scope.missing[name] = Unavailable(
                 f"{name} is a notebook variable ({statement.where}) that the grader could not "
                 "make. A graded function must work from its arguments, and an answer is safest "
-                f"as a plain value.\n{str(reason)[:2_000]}"
+                f"as a plain value.\n{str(reason)[:2_000]}",
+                is_graders_doing=reason.is_graders_doing,
             )
 
 

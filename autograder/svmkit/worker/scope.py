@@ -69,7 +69,7 @@ class Scope:
             for name in names.reads & self._top_level.keys()
             if name not in names.calls or callable(self._top_level[name])
         }
-        watched = {*names.binds, *seen, *(() if statement.is_plain else self._assigned)}
+        watched = {*names.binds, *seen, *(() if statement.is_simple else self._assigned)}
         if ANYTHING in watched:
             watched |= {*self.names, *self._called, *self._graded}
         old = {name: self.names.get(name, UNSET) for name in watched}

@@ -36,7 +36,11 @@ class Server:
         supervisor = Supervisor(Plan.from_json(request["plan"]), self._send, self._memory)
         self._run = ProgramRun(program, spec, self._folder, substitutes, supervisor)
         errors = [(number, text[-500:]) for number, text in self._run.errors.items()]
-        return {"errors": errors[:2_000], "called": sorted(self._run.graded.calls.made)}
+        return {
+            "errors": errors[:2_000],
+            "held_back": sorted(self._run.held_back),
+            "called": sorted(self._run.graded.calls.made),
+        }
 
     def call(self, request: list[Any], refused: dict[str, str]) -> Any:
         """Carry out a check's request. The functions in `refused` have been given up on."""

@@ -5,14 +5,14 @@ from types import FrameType
 from typing import Any
 
 from svmkit.worker import alarm
-from svmkit.worker.errors import Stop
+from svmkit.worker.errors import TimeUp
 
 CALL = 3  # the steps that any call of a function counts for
 IMPORT = 100_000  # by which the cap is raised for an import
 
 
 class StepCounter:
-    """Counts within a `with`, and raises `Stop` in the code once `steps` is above `cap`."""
+    """Counts within a `with`, and raises `TimeUp` in the code once `steps` is above `cap`."""
 
     def __init__(self, own_builtins: dict[str, Any]) -> None:
         """The program's code is known by its `own_builtins`. Only its lines count."""
@@ -44,5 +44,5 @@ class StepCounter:
         self.lines += 1
         self.steps += self.line_weight
         if self.steps > self.cap:
-            raise Stop
+            raise TimeUp
         return self.count

@@ -62,5 +62,5 @@ class Supervisor:
         """One that has finished before gets more, so that later workers repeat the same run."""
         if number in self._finished:
             return 2 * self.plan.statement_seconds
-        is_late = self._spent > self.plan.run_seconds and not statement.is_plain
+        is_late = self._spent > self.plan.run_seconds and not statement.is_simple
         return limits.LATE_SECONDS if is_late else self.plan.statement_seconds

@@ -39,9 +39,6 @@ class Confinement:
 
             self.root = jail(cache, packages)
         self.scratch = Path(tempfile.mkdtemp("", "svmkit-", self.root and self.root / "scratch"))
-
-    def prepare(self) -> None:
-        """Do in the fork server what each child would have to."""
         if self.user:
             os.chown(self.scratch, self.user, self.user)
         if self.mode == "landlock":

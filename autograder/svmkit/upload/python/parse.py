@@ -26,8 +26,8 @@ class Piece:
     within: str = ""  # added to the place, for code that stands in a string
     needs_main: bool | None = None  # see Statement
     error: SyntaxError | None = None  # why there is no node
-    writes: str = ""  # for %%writefile of a module: its arguments
-    body: str = ""  # and the text that it writes
+    writefile: tuple[str, str] | None = None  # see Statement
+    is_one_import: bool = False  # see Statement
     mended_line: int = 0  # of a syntax error that cost only a method
 
 
@@ -86,7 +86,7 @@ def _cell_magic(first: Piece, name: str, arguments: str, body: str) -> list[Piec
     if name not in magics.WRITES_BODY or not file:
         return []
     if file.lower().endswith(".py"):
-        return [replace(first, node=None, writes=arguments, body=body)]
+        return [replace(first, node=None, writefile=(arguments, body))]
     mode = "a" if {"-a", "--append"} & set(arguments.split()) else "w"
     text = body.lstrip("\n").removesuffix("\n")
     [node] = ast.parse(f"print({text!r}, file=open({file!r}, {mode!r}), flush=True)").body

@@ -41,7 +41,7 @@ class Handout:
 def translate(text: str, handout: Handout) -> list[Statement]:
     """The statements of a cell or a script. Each one's place is only what follows the cell's.
 
-    Most cells of a class are the handout's, so short ones are remembered. Change no result.
+    Most cells of a class are the handout's, so short ones are cached: do not change the result.
     """
     return (_remembered if len(text) < 20_000 else _translate)(text, handout)
 
@@ -62,7 +62,7 @@ def _split(piece: Piece) -> Iterator[Piece]:
         for alias in node.names:
             single = copy.copy(node)
             single.names = [alias]
-            yield replace(piece, node=single, text=ast.unparse(single))
+            yield replace(piece, node=single, text=ast.unparse(single), is_one_import=True)
     elif isinstance(node, ast.If) and _is_main(node.test) and piece.needs_main is None:
         lines = piece.text.split("\n")
         for needs_main, block in ((True, node.body), (False, node.orelse)):
@@ -108,8 +108,9 @@ def _is_show(node: ast.AST | None, handout: Handout) -> bool:
 def _compile(piece: Piece, handout: Handout, is_last: bool) -> Statement:
     statement = Statement(piece.within, piece.line, piece.text, needs_main=piece.needs_main)
     node, error, statement.error_line = piece.node, piece.error, piece.mended_line
-    if piece.writes:
-        return replace(statement, writes=piece.writes, version=piece.body, is_plain=True)
+    statement.is_one_import = piece.is_one_import
+    if piece.writefile:
+        return replace(statement, writefile=piece.writefile, is_simple=True)
     statement.names = names_in(node) if node else names_in_broken(piece.text)
     if node:
         _describe(statement, node, handout)
@@ -138,7 +139,7 @@ def _describe_error(statement: Statement, error: SyntaxError) -> None:
     lines = statement.text.split("\n")
     at = max(0, min((error.lineno or 0) - statement.line, len(lines) - 1))
     reason = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
-    statement.is_plain, statement.is_stub = True, False
+    statement.is_simple, statement.is_stub = True, False
     statement.error_line, statement.python = statement.line + at, python_needed(statement.text)
     statement.error = f"    {lines[at].strip()[:200]}\nSyntaxError: {reason}"
     if statement.python:
@@ -148,10 +149,10 @@ def _describe_error(statement: Statement, error: SyntaxError) -> None:
 
 
 def _describe(statement: Statement, node: ast.stmt, handout: Handout) -> None:
-    statement.is_plain = isinstance(node, DEFINITIONS + IMPORTS)
+    statement.is_simple = isinstance(node, DEFINITIONS + IMPORTS)
     if isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
-        statement.is_plain = not any(isinstance(inner, ast.Call) for inner in ast.walk(node))
-        statement.is_literal = statement.is_plain and not statement.names.reads
+        statement.is_simple = not any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+        statement.is_literal = statement.is_simple and not statement.names.reads
     if isinstance(node, ast.Import):
         statement.imports = node.names[0].name
     elif isinstance(node, ast.ImportFrom):

@@ -13,7 +13,7 @@ from svmkit.worker.calls.arguments import copied, is_unchanged
 from svmkit.worker.calls.forbidden import forbidding
 from svmkit.worker.calls.plots import nothing_drawn, plots_made
 from svmkit.worker.calls.quiet import Printed, Strictness, quiet
-from svmkit.worker.errors import MISSING_NAMES, Stop, Unavailable, explain
+from svmkit.worker.errors import MISSING_NAMES, TimeUp, Unavailable, explain
 from svmkit.worker.functions import is_still_a_stub, notebook_variables
 from svmkit.worker.proxies import Absent
 
@@ -38,7 +38,7 @@ class Caller:
                     self.carry_out(request, outcome)
             except NotPlain as error:
                 outcome.problem, outcome.message = UNUSABLE, f"It returned {error}."
-            except (KeyboardInterrupt, Stop):
+            except (KeyboardInterrupt, TimeUp):
                 raise
             except BaseException as error:
                 explain(error, outcome, self._spec)

@@ -65,7 +65,7 @@ class GradedNames:
 
     def _wrapped(self, name: str, theirs: Any, is_stub: bool = False) -> Graded:
         reference = self._substitutes.get(name)
-        run = substitute(reference, theirs, is_method="." in name) if reference else theirs
+        run = substitute(reference, theirs, "." in name, self.calls) if reference else theirs
         return Graded(name, theirs, self.calls, run, is_stub)
 
     def _failing(self, name: str, error: Exception) -> Graded:

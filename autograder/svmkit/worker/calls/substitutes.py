@@ -9,11 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from svmkit.worker.proxies import GradedCalls
+
 _AN_ARRAY = re.compile(r"(?i)(<class ')?[\w.]*ndarray")
 
 
-def substitute(reference: Callable, theirs: Any, is_method: bool) -> Callable:
-    """`reference`, callable with the student's own parameter names and extra parameters."""
+def substitute(reference: Callable, theirs: Any, is_method: bool, calls: GradedCalls) -> Callable:
+    """`reference`, callable with the student's own parameter names and extra parameters.
+
+    Where it cannot do all that theirs is asked for, it notes that in `calls`.
+    """
     try:
         signature = inspect.signature(theirs)
     except (TypeError, ValueError):
@@ -22,17 +27,24 @@ def substitute(reference: Callable, theirs: Any, is_method: bool) -> Callable:
     wants_array = [bool(_AN_ARRAY.match(str(p.annotation))) for p in parameters]
 
     def call(*args: Any, **kwargs: Any) -> Any:
-        given = signature.bind(*args, **kwargs).args if kwargs else args
+        bound = signature.bind(*args, **kwargs) if kwargs else None
+        given = bound.args if bound else args
+        if len(given) > len(wants_array) or (bound and bound.kwargs):
+            calls.is_inexact = True
         return reference(*map(_as_declared, given, wants_array))
 
-    return _with_their_attributes(call, inspect.unwrap(reference), theirs) if is_method else call
+    if not is_method:
+        return call
+    return _with_their_attributes(call, inspect.unwrap(reference), theirs, calls)
 
 
 def _as_declared(value: Any, wants_array: bool) -> Any:
     return np.asarray(value) if wants_array and isinstance(value, list | tuple) else value
 
 
-def _with_their_attributes(call: Callable, reference: Callable, theirs: Any) -> Callable:
+def _with_their_attributes(
+    call: Callable, reference: Callable, theirs: Any, calls: GradedCalls
+) -> Callable:
     """`call`, which then also sets the attributes that only the student's method does.
 
     Their `fit` may keep a flag or a cache for `predict`, which the reference has no use for.
@@ -45,6 +57,7 @@ def _with_their_attributes(call: Callable, reference: Callable, theirs: Any) -> 
     def run(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         result = call(self, *args, **kwargs)
         if needed := further & _read_elsewhere(type(self), theirs):
+            calls.is_inexact = True
             attributes = _attributes_after(theirs, further, (self, args, kwargs))
             vars(self).update({name: attributes[name] for name in needed & attributes.keys()})
         return result
@@ -78,7 +91,11 @@ def _pin(twin: Any, names: set[str]) -> None:
     """These attributes keep the reference's values, so that what is made from them is right."""
 
     def set_others(self: Any, name: str, value: Any) -> None:
+        own = vars(self)
         if name not in names:
-            vars(self)[name] = value
+            own[name] = value
+            return
+        for alias in [other for other in own.keys() - names if own[other] is value]:
+            own[alias] = own[name]  # as after `self.coef_ = self.w`
 
     twin.__class__ = type(type(twin).__name__, (type(twin),), {"__setattr__": set_others})

@@ -19,7 +19,7 @@ from svmkit.worker.search.workbench import Workbench
 
 def find_places(run: ProgramRun, request: dict[str, Any]) -> list[list[int]]:
     """Each place as its statement's number, its line, and two columns."""
-    spec = Spec.from_json({**run.spec.outline(), "probes": request["probes"]})
+    spec = Spec.from_json({**run.spec.outline(), "responses": request["responses"]})
     bench, told = Workbench(run), request["verdicts"]
     with quiet(strictness=run.caller.strictness):
         try:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from svmkit.checks.check import Check
 from svmkit.checks.expect import tallying
-from svmkit.checks.probes import alike, probe
+from svmkit.checks.responses import alike, response
 from svmkit.checks.student import Student
 from svmkit.model.outcome import LIMIT, RAISED, Outcome
 from svmkit.model.spec import Spec
@@ -61,7 +61,7 @@ class Trials:
             checks, key=lambda c: (self.first[c.name].passed, self.first[c.name].steps)
         )
         self.cheap = [check for check in self.checks if check.name not in self._long]
-        self._probes = spec.probes.get(name) or {"requests": [], "wrong": []}
+        self._responses = spec.responses.get(name) or {"requests": [], "wrong": []}
 
     def run(self, check: Check, goes_on: bool = False, is_brief: bool = False) -> Trial:
         """With `goes_on`, a comparison that fails does not end the check."""
@@ -107,11 +107,11 @@ class Trials:
 
     def is_a_known_mistake(self) -> bool:
         """Whether the function now returns just what an entry of mistakes.py does."""
-        known = [wrong for _, wrong in self._probes["wrong"]]
-        for at, requests in enumerate(self._probes["requests"]):
+        known = [wrong for _, wrong in self._responses["wrong"]]
+        for at, requests in enumerate(self._responses["requests"]):
             self.bench.steps += CALL
             self.bench.cap = self.bench.steps + CHEAP
-            seen = probe(self.name, requests, self.bench, self._probes["labels"])[0]
+            seen = response(self.name, requests, self.bench, self._responses["labels"])[0]
             if not (known := [wrong for wrong in known if alike(seen, wrong[at])]):
                 return False
         return bool(known)

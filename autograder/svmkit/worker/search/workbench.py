@@ -15,7 +15,7 @@ from svmkit.model.outcome import LIMIT, RAISED, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.upload.program import Statement
 from svmkit.upload.python.names import FUNCTIONS
-from svmkit.worker.errors import Stop, error_name
+from svmkit.worker.errors import TimeUp, error_name
 from svmkit.worker.functions import blocks
 from svmkit.worker.run import ProgramRun
 from svmkit.worker.search.sites import Edit, kinds_of
@@ -121,7 +121,7 @@ class Workbench(StepCounter, Runner):
         try:
             with self:
                 self.run.caller.carry_out(request, outcome)
-        except Stop:
+        except TimeUp:
             if self.steps <= self.cap:  # then it is an alarm's
                 raise
             outcome.problem = LIMIT

@@ -11,7 +11,7 @@ from svmkit.model.plain import Handle, Table
 from svmkit.model.request import Request
 
 
-def probe(name: str, requests: list[Any], runner: Runner, labels: bool) -> tuple[Any, str]:
+def response(name: str, requests: list[Any], runner: Runner, labels: bool) -> tuple[Any, str]:
     """What `name` makes of these calls, without the differences that do not matter; any problem.
 
     A table's `labels` matter where the reference returns one.
@@ -48,7 +48,7 @@ def _sketch(value: Any) -> Any:
 
 
 def alike(one: Any, other: Any) -> bool:
-    """Whether two results of `probe` agree, to six digits."""
+    """Whether two results of `response` agree, to six digits."""
     if isinstance(one, list) and isinstance(other, list):
         return len(one) == len(other) and all(map(alike, one, other))
     if isinstance(one, float) and isinstance(other, float):
