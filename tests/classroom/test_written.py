@@ -63,6 +63,15 @@ def test_a_pasted_picture_and_the_words_after_it_are_both_kept(key, graded, desk
     assert "So it is." in desk.text("written.html")
 
 
+def test_a_picture_that_jupyter_has_attached_is_kept_and_counted(key, graded):
+    notebook = nbformat.reads(answered(key, "See ![a](attachment:my%20plot.png)"), 4)
+    [cell] = [cell for cell in notebook.cells if "attachment:" in cell.source]
+    cell.attachments = {"my plot.png": {"image/png": "AAAA\nBBBB"}}
+    result = graded({"a.ipynb": nbformat.writes(notebook)}, key)
+    assert "(data:image/png;base64,AAAABBBB)" in result.written[0].text
+    assert "1 word and 1 picture found" in results_json(result, "visible")["output"]
+
+
 def test_an_answer_that_is_cut_off_says_so_and_needs_a_look(key, graded):
     result = graded({"a.ipynb": answered(key, "word " * 5_000)}, key)
     assert result.written[0].text.endswith("was cut off.]")

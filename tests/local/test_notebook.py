@@ -256,7 +256,9 @@ def test_an_answer_in_words_must_be_freshly_saved_and_within_its_limit(running, 
 
     saved("One - two, three.")
     assert is_green(running)
-    assert "Save the notebook now" in running.run("check_saved()")
+    said = running.run("check_saved()")
+    assert "Save the notebook now" in said
+    assert re.search(r"as saved \d+ s ago.*\n.*ends .*two, three", said)
     os.utime(saved("One."), (0, time.time() - 60))
     assert not is_green(running)
     saved("One two three four.")
@@ -330,5 +332,7 @@ def test_otter_runs_the_same_checks(handout, tmp_path):
 def test_pytest_runs_experiments_where_they_harm_nothing(handout, tmp_path):
     harm = f"open('notes.txt', 'w')\nopen({str(tmp_path / 'notes.txt')!r}, 'w')\nwhile True: pass"
     write(tmp_path, {**handout, "stats1.py": RIGHT + harm, "notes.txt": "mine"})
-    assert "3 passed" in run_pytest(tmp_path).stdout
+    said = run_pytest(tmp_path).stdout
+    assert "3 passed" in said
+    assert "was stopped: it takes more than 4 s. It begins `while True: pass`" in said
     assert (tmp_path / "notes.txt").read_text() == "mine"

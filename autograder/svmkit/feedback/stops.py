@@ -31,7 +31,8 @@ def stop_notes(session: Session, public: list[CheckResult]) -> list[str]:
     notes = []
     for number in named[:MAX_NAMED]:
         where = clean(statements[number].where, 300)
-        note = f"{where} {reasons[number]}"
+        beginning = clean(statements[number].text.strip().partition("\n")[0], 50)
+        note = f"{where} {reasons[number]} It begins `{beginning}`."
         if number in suspects:
             note += " What it sets is missing or stale, and work that fails its checks needs that."
         notes.append(note)

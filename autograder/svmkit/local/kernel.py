@@ -133,5 +133,6 @@ def unsaved(ran: Program, saved: Program) -> tuple[list[str], list[str]]:
     known = {name for statement in saved.statements for name in statement.names.binds} | {
         *ran.homes
     }
-    changed = [name for name in differing if name in known and not last[name].imports]
+    broken = {name for s in saved.statements if s.error_line for name in s.names.binds}
+    changed = [name for name in differing if name in known - broken and not last[name].imports]
     return changed, [name for name in differing if name not in known]

@@ -88,7 +88,9 @@ class Live(Runner):
         is_long = self._spent[name] + seconds > PATIENCE and limit > 2 * PATIENCE
         if is_long and name not in self._announced:
             self._announced.add(name)
-            message = f"{name} is still running. Does a loop never end? It has {limit:g} s."
+            message = (
+                f"{name} is still running. Does a loop never end? It has {limit:g} s of CPU time."
+            )
             print(message, file=self._out, flush=True)
 
 

@@ -10,7 +10,7 @@ from svmkit.model.result import Result
 from svmkit.upload.program import Program
 from svmkit.views.text import result_text
 
-JUST_SAVED = 15  # seconds
+JUST_SAVED = 10  # seconds
 
 _checked: dict[Path, float] = {}  # when each file had been saved, as of its last check
 
@@ -27,13 +27,25 @@ def check_file(name: str | None) -> Shown:
             False,
         )
     doubts = [] if name else _unsaved_words(path)
+    age = max(0, time.time() - path.stat().st_mtime)
     saved = files.saved_program(path)
     result, warnings = files.check(saved, spec.graded)
     if result.file and not name:
         warnings += _unsaved_code(path, saved, result) + doubts
     are_answered = all(answer.text and not answer.is_too_long for answer in result.written)
     passed = all(question.passed for question in result.questions) and are_answered
-    return Shown("\n\n".join([*warnings, result_text(result)]), passed and not warnings)
+    blocks = [*warnings, _what_was_checked(path, age, result), result_text(result)]
+    return Shown("\n\n".join(blocks), passed and not warnings)
+
+
+def _what_was_checked(path: Path, age: float, result: Result) -> str:
+    """A kernel cannot see what has been typed and not run, so the student is shown enough to."""
+    when = f"{age:.0f} s" if age < 120 else f"{age / 60:.0f} minutes"
+    lines = [f"This is {path.name} as saved {when} ago, without what you have typed since."]
+    for answer in (answer for answer in result.written if answer.words):
+        ending = " ".join(answer.prose.split()[-8:])[-100:]
+        lines.append(f'There, your answer to question {answer.number} ends "... {ending}"')
+    return "\n".join(lines)
 
 
 def _unsaved_code(path: Path, saved: Program, result: Result) -> list[str]:
@@ -42,8 +54,9 @@ def _unsaved_code(path: Path, saved: Program, result: Result) -> list[str]:
     warnings = []
     if changed:
         warnings.append(
-            f"{path.name} is not saved: its {', '.join(changed[:5])} is not what you last ran. "
-            "Save the notebook, and run this cell again. (If it is saved, run that cell first.)"
+            f"It seems that {path.name} is not saved: its {', '.join(changed[:5])} is not what you "
+            f"last ran. Save it or, if you have, run the cell that sets {changed[0]}. Then run "
+            "this last cell again."
         )
     if missing := [word for word in missing if f"'{word}'" in outputs]:
         warnings.append(

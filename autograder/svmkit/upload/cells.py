@@ -4,7 +4,9 @@ import io
 import json
 import re
 import tokenize
+import urllib.parse
 from dataclasses import dataclass
+from typing import Any
 
 from svmkit.model.limits import MAX_PICTURES, MAX_PROSE
 from svmkit.model.result import PICTURE
@@ -75,9 +77,20 @@ def _notebook_cells(name: str, text: str) -> list[Cell]:
     found = []
     for number, cell in enumerate(json.loads(text, strict=False)["cells"], 1):
         source, kind = "".join(cell.get("source") or ""), cell["cell_type"]
-        source = source if kind == "code" else shortened(source)
+        if kind != "code":
+            source = shortened(_with_attachments(source, cell.get("attachments") or {}))
         found.append(Cell(f"{name}, cell {number}", source, kind))
     return found
+
+
+def _with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> str:
+    """Jupyter keeps a pasted picture beside the text, where Colab puts its data into the text."""
+    for name, forms in attachments.items():
+        for kind, data in forms.items():
+            picture = f"(data:{kind};base64,{''.join(''.join(data).split())})"
+            for link in {name, urllib.parse.quote(name)} if PICTURE.search(picture) else ():
+                source = source.replace(f"(attachment:{link})", picture, 1)
+    return source
 
 
 def shortened(prose: str) -> str:

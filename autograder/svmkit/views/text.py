@@ -3,7 +3,7 @@
 import textwrap
 import unicodedata
 
-from svmkit.model.result import CheckResult, Line, QuestionResult, Result, Written
+from svmkit.model.result import PICTURE, CheckResult, Line, QuestionResult, Result, Written
 from svmkit.model.show import count
 from svmkit.upload.written import HEADING
 
@@ -24,7 +24,10 @@ def summary(result: Result) -> str:
 
 def written_status(answer: Written) -> str:
     """Whether an answer in words was found, and how long it is."""
-    found = f"{count(answer.words, 'word')} found"
+    found = count(answer.words, "word")
+    if pictures := len(PICTURE.findall(answer.text)):
+        found += f" and {count(pictures, 'picture')}"
+    found += " found"
     if answer.is_too_long:
         found += f", which is over the limit of {answer.max_words}"
     if not answer.text:

@@ -17,7 +17,10 @@ def checked(request):
         pytest.exit(f"There is no {path}. pytest checks the file of that name.")
     chosen = [item for item in request.session.items if item.path == request.path]
     questions = [item.callspec.params["question"] for item in chosen]
-    return files.check(files.saved_program(path), questions)
+    result, slow = files.check(files.saved_program(path), questions)
+    if result.notes:
+        request.node.warn(UserWarning("\n".join(result.notes)))
+    return result, slow
 
 
 @pytest.mark.parametrize("question", SPEC.graded, ids=NAMES)
@@ -26,4 +29,4 @@ def test(checked, question):
     [own] = [one for one in result.questions if one.number == question.number]
     slow = [warning for warning in warnings if warning.split()[0] in question.functions]
     if slow or not own.passed:
-        pytest.fail("\n".join([*result.notes, question_text(own), *slow]), pytrace=False)
+        pytest.fail("\n".join([question_text(own), *slow]), pytrace=False)
