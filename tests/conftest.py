@@ -5,8 +5,9 @@ import zipfile
 
 import hypothesis
 import pytest
-from support import ROOT, example_course, svmkit, write
+from support import HAS_NEWER_LIBRARIES, ROOT, example_course, svmkit, write
 
+from svmkit.course.folders import HOST_PATHS
 from svmkit.grading.grade import grade, upload_of
 from svmkit.grading.prepare import open_key
 from svmkit.model import limits
@@ -14,6 +15,10 @@ from svmkit.sandbox.client import Sandbox, confining_modes
 
 os.environ.setdefault("XDG_CACHE_HOME", str(ROOT / ".cache"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if (
+    HAS_NEWER_LIBRARIES
+):  # which grade-class refuses, but not where it takes itself to be in a container
+    os.environ[HOST_PATHS] = "{}"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

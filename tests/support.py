@@ -6,16 +6,17 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from importlib.metadata import version
 from pathlib import Path
 
 import nbclient
 import nbformat
 
-from svmkit.course.settings import VERSIONED
+from svmkit.course.settings import read_settings
+from svmkit.course.versions import too_new
 
 ROOT = Path(__file__).parents[1]
 ASSIGNMENTS = sorted(path.parent.name for path in ROOT.glob("solutions/*/assignment.toml"))
+HAS_NEWER_LIBRARIES = bool(too_new(read_settings(ROOT / "solutions/hw1/assignment.toml")))
 
 # A correct submission for the guide's small example, which most tests of the engine use.
 MEAN = "def mean(x):\n    return sum(x) / len(x)\n"
@@ -54,9 +55,6 @@ def example_course(course):
     folder = shutil.copytree(ROOT / "docs/example/stats1", course / "solutions/stats1")
     for name in ("mean", "variance"):
         edit(folder / "assignment.toml", f'["{name}"]', f'["{name}"]\nseconds = 1')
-    # So that grade-class runs, also where newer libraries are installed than svmkit asks for.
-    versions = (f'{name} = "{version(name).rpartition(".")[0]}"' for name in VERSIONED)
-    edit(folder / "assignment.toml", "seed =", f"versions = {{ {', '.join(versions)} }}\nseed =")
     return folder
 
 

@@ -146,7 +146,7 @@ ERRORS = [
         'points = "4"',
         "Expected `float`, got `str` - at `points` in [questions.1]",
     ),
-    (TOML, "points = 4", "points = ", "line 6"),
+    (TOML, "points = 4", "points = ", "line 5"),
     (TOML, "points = 4", "points = -1", ">= 0.0 - at `points` in [questions.1]"),
     (TOML, "seed =", 'show_hidden = "never"\nseed =', "must be one of"),
     (TOML, "seed =", 'waive = ["maens"]\nseed =', "maens, not a hidden check"),

@@ -3,11 +3,22 @@
 import re
 
 import pytest
-from support import ANSWER, RIGHT, ROOT, VARIANCE, example_course, svmkit, write
+from support import (
+    ANSWER,
+    HAS_NEWER_LIBRARIES,
+    RIGHT,
+    ROOT,
+    VARIANCE,
+    edit,
+    example_course,
+    svmkit,
+    write,
+)
 
 from svmkit.authoring.autograder_zip import autograder_files
 from svmkit.authoring.student_zip import student_files
 from svmkit.course import versions
+from svmkit.course.folders import HOST_PATHS
 from svmkit.course.settings import read_settings
 from svmkit.grading.prepare import open_key
 
@@ -16,9 +27,9 @@ COLAB = {"numpy": "2.1", "pandas": "2.2", "scipy": "1.16", "scikit-learn": "1.6"
 
 
 def with_versions(course, table):
-    path = example_course(course) / "assignment.toml"
-    path.write_text(re.sub("versions = .*", f"versions = {table}", path.read_text()))
-    return path.parent
+    folder = example_course(course)
+    edit(folder / "assignment.toml", "seed =", f"versions = {table}\nseed =")
+    return folder
 
 
 def test_they_are_colabs_wherever_python_has_them():
@@ -36,7 +47,8 @@ def test_the_handout_and_the_image_follow_a_courses_own(tmp_path):
     assert "pandas==2.2.3 ; python_full_version < '3.14'" in pins
 
 
-def test_grade_class_refuses_newer_ones_and_says_what_to_install(tmp_path):
+def test_grade_class_refuses_newer_ones_and_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.delenv(HOST_PATHS, raising=False)
     with_versions(tmp_path, '{ numpy = "1.26" }')
     done = svmkit("grade-class", "stats1", write(tmp_path / "class", {"a.py": RIGHT}), cwd=tmp_path)
     assert done.returncode == 2
@@ -44,7 +56,7 @@ def test_grade_class_refuses_newer_ones_and_says_what_to_install(tmp_path):
     assert not (tmp_path / "graded").exists()
 
 
-@pytest.mark.skipif(bool(versions.too_new(BUNDLED)), reason="newer libraries are installed")
+@pytest.mark.skipif(HAS_NEWER_LIBRARIES, reason="newer libraries are installed")
 @pytest.mark.parametrize(
     "line",
     [
