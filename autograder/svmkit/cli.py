@@ -284,8 +284,8 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
     if advice := _too_new(folder):
         raise CourseError(f"Nothing was graded: {advice}")
 
-    from svmkit.classroom.intake import Options
-    from svmkit.classroom.report import summary_text
+    from svmkit.classroom.inputs import Options
+    from svmkit.classroom.pages.report import summary_text
     from svmkit.classroom.run import grade_class
 
     options = Options(**given)

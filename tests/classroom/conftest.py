@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from support import write
 
-from svmkit.classroom import marking, run, saved
-from svmkit.classroom.intake import Options
-from svmkit.classroom.report import summary_text
+from svmkit.classroom import grade_one, run, saved_results
+from svmkit.classroom.inputs import Options
+from svmkit.classroom.pages.report import summary_text
 from svmkit.grading.grade import grade
 
 _RESULTS = {}
@@ -75,10 +75,10 @@ def desk(tmp_path, stats1, sandbox, monkeypatch):
     monkeypatch.setattr(run, "Sandbox", lambda modes: contextlib.nullcontext(sandbox))
     monkeypatch.setattr(run, "spread", in_turn)
     monkeypatch.setattr(run, "progress", lambda items, *_: items)
-    monkeypatch.setattr(saved, "Sandbox", lambda modes: contextlib.nullcontext())
-    monkeypatch.setattr(saved, "grade", grade_once)
+    monkeypatch.setattr(saved_results, "Sandbox", lambda modes: contextlib.nullcontext())
+    monkeypatch.setattr(saved_results, "grade", grade_once)
     opened = {desk.folder: stats1}
-    for module in (run, marking):
+    for module in (run, grade_one):
         real = module.open_key
         monkeypatch.setattr(module, "open_key", lambda f, real=real: opened.get(f) or real(f))
     return desk

@@ -11,9 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import RIGHT, edit, example_course, write
 
-from svmkit.classroom import run, saved
-from svmkit.classroom.adjustments import Adjustment
-from svmkit.classroom.decisions import decide
+from svmkit.classroom import run, saved_results
+from svmkit.classroom.decisions.adjustments import Adjustment
+from svmkit.classroom.decisions.grades import decide
 from svmkit.model.errors import CourseError, GraderFault
 
 CLASS = canvas_class({11: 10, 12: 6, 13: 4})
@@ -169,7 +169,7 @@ def test_a_student_without_work_or_without_a_result_can_be_given_a_total(desk, m
     def fail(*_):
         raise GraderFault("the disk is full")
 
-    monkeypatch.setattr(saved, "grade", fail)
+    monkeypatch.setattr(saved_results, "grade", fail)
     desk.adjust("14,,7,,On paper", "11,,9", "12,1,4", "13,,,1")
     said = desk.run(CLASS, canvas_book(EMPTY))
     assert cells(desk) == ["9", "", "", "7"]

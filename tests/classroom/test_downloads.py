@@ -8,10 +8,11 @@ from support import ANSWER, MEAN, RIGHT, VARIANCE, write, zip_of
 
 from svmkit.authoring.samples import as_notebook
 from svmkit.classroom import lms
-from svmkit.classroom.listing import Item, list_items
-from svmkit.classroom.lms.system import Context
-from svmkit.classroom.people import Directory
-from svmkit.classroom.roster import Roster
+from svmkit.classroom.lms.listing import list_items
+from svmkit.classroom.lms.system import NameHints
+from svmkit.classroom.people.identity import Directory
+from svmkit.classroom.people.roster import Roster
+from svmkit.classroom.people.submissions import Item
 from svmkit.model.errors import CourseError
 
 METADATA = """---
@@ -139,7 +140,7 @@ DOWNLOADS = {
 
 
 def read(items):
-    system, download = lms.recognise(lms.unwrapped(items, "hw1"), Context("hw1", Directory([])))
+    system, download = lms.recognise(lms.unwrapped(items, "hw1"), NameHints("hw1", Directory([])))
     return system.name, Roster([], download)
 
 

@@ -10,8 +10,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import zip_of
 
-from svmkit.classroom import sheets
-from svmkit.classroom.gradebook import open_gradebook
+from svmkit.classroom.lms import layouts
+from svmkit.classroom.sheets import files as sheets
+from svmkit.classroom.sheets.gradebook import open_gradebook
 from svmkit.model.errors import CourseError
 
 ATTEMPT = "attempt_2027-01-02-10-00-00"
@@ -290,9 +291,8 @@ def test_without_a_gradebook_canvas_gets_its_own_format(desk):
 
 
 def opened(data, asked="", out_of=None):
-    return open_gradebook(
-        "book", data.encode() if isinstance(data, str) else data, "hw1", asked, out_of
-    )
+    tabs = layouts("book", data.encode() if isinstance(data, str) else data)
+    return open_gradebook(tabs, "hw1", asked, out_of)
 
 
 @pytest.mark.parametrize(

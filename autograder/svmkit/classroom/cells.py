@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from svmkit.classroom.gradebook import Gradebook, names, stated_maximum
 from svmkit.classroom.lms import layouts
-from svmkit.classroom.memory import Memory, Record, same_score
-from svmkit.classroom.people import called, in_order, plain_id
-from svmkit.classroom.roster import Roster, Student
-from svmkit.classroom.sheets import Value, number, readings
-from svmkit.classroom.table import tables
+from svmkit.classroom.people.identity import called, in_order, plain_id
+from svmkit.classroom.people.roster import Roster, RosterEntry
+from svmkit.classroom.run_state import ClassState, StudentState, same_score
+from svmkit.classroom.sheets.files import Value, number, readings
+from svmkit.classroom.sheets.gradebook import Gradebook, names, stated_maximum
+from svmkit.classroom.sheets.table import tables
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec
 
@@ -21,7 +21,7 @@ from svmkit.model.spec import Spec
 class Cell:
     row: object  # the same for the same row in any version of the file
     where: str
-    student: Student | None
+    student: RosterEntry | None
     question: int | None
     value: Value  # "" if it is empty, and None if the LMS's "needs grading" is in it
     out_of: float | None = None
@@ -35,8 +35,8 @@ class Cell:
 class CellReader:
     spec: Spec
     roster: Roster
-    memory: Memory
-    records: Mapping[Student, Record]
+    state: ClassState
+    records: Mapping[RosterEntry, StudentState]
 
     def read(self, name: str, data: bytes) -> list[Cell]:
         return self._of_grades(data) if name == "grades.csv" else self._of_gradebook(name, data)
@@ -75,20 +75,20 @@ class CellReader:
         for table, layout in layouts(name, data):
             students = {row: self.roster.same(person) for row, person in layout.people.items()}
             books = [Gradebook(table, layout, column) for column in layout.columns]
-            for book in [book for book in books if book.header == self.memory.column] or books:
-                book.out_of = self.memory.out_of if name != "import.csv" else None
+            for book in [book for book in books if book.header == self.state.column] or books:
+                book.out_of = self.state.out_of if name != "import.csv" else None
                 with contextlib.suppress(CourseError):
                     book.out_of = book.out_of or stated_maximum(book)
                 cells = [_cell(book, row, student) for row, student in students.items()]
                 is_named = names(book.column.title, self.spec.name) or book.column.is_the_one
-                rank = book.header == self.memory.column, sum(map(self.was_given, cells)), is_named
+                rank = book.header == self.state.column, sum(map(self.was_given, cells)), is_named
                 ranked += [(rank, cells)] if any(rank) else []
         if not ranked:
             raise CourseError(f"{name} has no column with the scores of {self.spec.name}.")
         return max(ranked, key=lambda pair: pair[0])[1]
 
 
-def _cell(book: Gradebook, row: int, student: Student | None) -> Cell:
+def _cell(book: Gradebook, row: int, student: RosterEntry | None) -> Cell:
     person = book.layout.people[row]
     identity = plain_id(person.id or person.email) or in_order(person.name)
     is_empty = re.fullmatch("-*", book.table.cell(row, book.column.at))

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from svmkit.classroom.adjustments import REASON, Adjustment
 from svmkit.classroom.cells import Cell, CellReader
-from svmkit.classroom.decisions import set_row, set_value
-from svmkit.classroom.gradebook import Gradebook
-from svmkit.classroom.memory import Record, same_score
-from svmkit.classroom.roster import Student
-from svmkit.classroom.sheets import spelled
+from svmkit.classroom.decisions.adjustments import REASON, Adjustment
+from svmkit.classroom.decisions.grades import set_row, set_value
+from svmkit.classroom.people.roster import RosterEntry
+from svmkit.classroom.run_state import StudentState, same_score
+from svmkit.classroom.sheets.files import spelled
+from svmkit.classroom.sheets.gradebook import Gradebook
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 
@@ -29,7 +29,11 @@ class Finder:
         self.gradebook = gradebook  # this run's export
 
     def in_file(
-        self, name: str, data: bytes, copies: list[bytes], rows: Mapping[Student, list[Adjustment]]
+        self,
+        name: str,
+        data: bytes,
+        copies: list[bytes],
+        rows: Mapping[RosterEntry, list[Adjustment]],
     ) -> Found:
         """Compare a file with the `copies` of what svmkit wrote, or else with the last scores."""
         written = defaultdict(list)
@@ -61,7 +65,7 @@ class Finder:
             found.rows += [self._row(c, student, rows[student]) for c in _without_sum(cells)]
         return found
 
-    def in_lms(self, rows: Mapping[Student, list[Adjustment]]) -> list[Adjustment]:
+    def in_lms(self, rows: Mapping[RosterEntry, list[Adjustment]]) -> list[Adjustment]:
         """Grades that stand in the export where svmkit's were entered."""
         book = self.gradebook
         if book is None:
@@ -76,7 +80,7 @@ class Finder:
         ]
         others = [(c, record) for c, record in cells if not record.was_given(c.value, c.out_of)]
         # After import.csv, or scores entered by hand, it is svmkit's column if most are svmkit's.
-        is_ours = self.cells.memory.column in ("", book.header) and 2 * len(others) <= len(cells)
+        is_ours = self.cells.state.column in ("", book.header) and 2 * len(others) <= len(cells)
         found = []
         for cell, record in others:
             assert cell.student
@@ -114,14 +118,14 @@ class Finder:
     def _is_older(self, cell: Cell) -> bool:
         return not cell.question and (cell.value in ("", None) or self.cells.was_given(cell))
 
-    def _was_exported(self, rows: list[Adjustment], record: Record | None) -> bool:
+    def _was_exported(self, rows: list[Adjustment], record: StudentState | None) -> bool:
         """Whether the total that is set was in the last run's files."""
         row = set_row(rows, None)
         if row is None or record is None:
             return False
         return same_score(record.total, None, set_value(row, self.spec.points), None)
 
-    def _row(self, cell: Cell, student: Student, rows: list[Adjustment]) -> Adjustment:
+    def _row(self, cell: Cell, student: RosterEntry, rows: list[Adjustment]) -> Adjustment:
         handle, value = self.cells.roster.handle(student), "" if cell.value is None else cell.value
         is_a_mark = any(question.number == cell.question for question in self.spec.written)
         is_possible = value >= 0 if isinstance(value, float) else not cell.question

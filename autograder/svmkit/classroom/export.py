@@ -5,13 +5,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from svmkit.classroom.folder import digest
-from svmkit.classroom.gradebook import Gradebook
-from svmkit.classroom.graded import GradedClass, Items, Notice, Row
-from svmkit.classroom.lms.system import Entry, System
-from svmkit.classroom.memory import same_score
-from svmkit.classroom.people import words
-from svmkit.classroom.sheets import Value, csv_text, encoded, spelled
+from svmkit.classroom.graded import GradedClass, GradedStudent, Items, Notice
+from svmkit.classroom.lms.system import ImportRow, System
+from svmkit.classroom.out_folder import digest
+from svmkit.classroom.people.identity import words
+from svmkit.classroom.run_state import same_score
+from svmkit.classroom.sheets.files import Value, csv_text, encoded, spelled
+from svmkit.classroom.sheets.gradebook import Gradebook
 from svmkit.model.show import clean
 
 
@@ -32,7 +32,7 @@ def grades_csv(graded: GradedClass) -> bytes:
         table.append(
             [row.student.label, row.grade.score, *map(row.grade.questions.get, numbers)]
             + [person.name or row.student.called, person.id, person.email]
-            + ["late" if row.mark.is_late else "", row.status, row.mark.score]
+            + ["late" if row.findings.is_late else "", row.status, row.findings.score]
         )
     return encoded(csv_text(table))
 
@@ -44,7 +44,7 @@ def new_file(graded: GradedClass, system: System) -> Export | None:
     times = Counter(row.student.key for row in rows)
     twice = [row for row in rows if times[row.student.key] > 1]
     entries = [
-        Entry(
+        ImportRow(
             row.student.person, row.grade.score, row.comment if row.grade.total is not None else ""
         )
         for row in rows
@@ -70,7 +70,7 @@ def _comment_digest(comment: str) -> str:
     return digest(" ".join(words(html.unescape(re.sub("<[^<>]*>", " ", comment)))).encode())
 
 
-def _remember_comment(row: Row) -> None:
+def _remember_comment(row: GradedStudent) -> None:
     if row.comment and (its := _comment_digest(row.comment)) not in row.record.comments:
         row.record.comments.append(its)
 
@@ -88,7 +88,7 @@ class _Filling:
         self.capped: Items = []
         self.their_comments: Items = []
 
-    def enter(self, row: Row, at: int) -> None:
+    def enter(self, row: GradedStudent, at: int) -> None:
         book, record, new = self.book, row.record, self._scaled(row)
         old = book.value(at)
         if isinstance(new, str) and new and not book.layout.takes_text:
@@ -107,7 +107,7 @@ class _Filling:
         if book.column.comment is not None and row.comment:
             self._comment(row, at)
 
-    def _scaled(self, row: Row) -> Value:
+    def _scaled(self, row: GradedStudent) -> Value:
         total, out_of = row.grade.total, self.book.out_of or self.points
         if not isinstance(total, float):
             return total
@@ -117,10 +117,10 @@ class _Filling:
             return out_of
         return scaled
 
-    def _is_ours(self, old: Value, row: Row) -> bool:
+    def _is_ours(self, old: Value, row: GradedStudent) -> bool:
         return row.record.was_given(old, self.book.out_of)
 
-    def _comment(self, row: Row, at: int) -> None:
+    def _comment(self, row: GradedStudent, at: int) -> None:
         old = self.book.table.cell(at, self.book.column.comment)
         _remember_comment(row)
         if old and _comment_digest(old) not in row.record.comments:

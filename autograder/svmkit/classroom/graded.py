@@ -5,24 +5,24 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from svmkit.classroom.adjustments import Adjustment
-from svmkit.classroom.decisions import Grade, settles
-from svmkit.classroom.mark import Mark
-from svmkit.classroom.memory import Record
-from svmkit.classroom.roster import Student
+from svmkit.classroom.decisions.adjustments import Adjustment
+from svmkit.classroom.decisions.grades import Grade, settles
+from svmkit.classroom.findings import Findings
+from svmkit.classroom.people.roster import RosterEntry
+from svmkit.classroom.run_state import StudentState
 from svmkit.course.assignment import Assignment
 
 PUBLISHED = "The code is the published solution, but for names and comments."
 
-Items = list[tuple[list[Student], str]]  # about whom, and what
+Items = list[tuple[list[RosterEntry], str]]  # about whom, and what
 
 
 @dataclass(eq=False)
-class Row:
-    student: Student
-    record: Record  # as the last run left it
+class GradedStudent:
+    student: RosterEntry
+    record: StudentState  # as the last run left it
     adjustments: list[Adjustment]
-    mark: Mark
+    findings: Findings
     grade: Grade
     comment: str = ""
     has_reply: bool = False  # in feedback.zip
@@ -32,7 +32,7 @@ class Row:
 
     @property
     def all_looks(self) -> list[str]:
-        return self.mark.looks + self.rewritten + ([self.copy] if self.copy else [])
+        return self.findings.looks + self.rewritten + ([self.copy] if self.copy else [])
 
     @property
     def looks(self) -> list[str]:
@@ -76,7 +76,7 @@ class Output(NamedTuple):
 class GradedClass:
     assignment: Assignment
     system: str
-    rows: list[Row]
+    rows: list[GradedStudent]
     notices: list[Notice] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
 
@@ -85,15 +85,15 @@ class GradedClass:
         return [row.grade.score for row in self.rows if isinstance(row.grade.score, float)]
 
     @property
-    def ungraded(self) -> list[Row]:
+    def ungraded(self) -> list[GradedStudent]:
         return [row for row in self.rows if row.is_ungraded]
 
     @property
-    def copies(self) -> list[list[Row]]:
+    def copies(self) -> list[list[GradedStudent]]:
         """Those who handed in the same code. A team that handed it in once has not copied it."""
         groups = defaultdict(list)
-        for row in (row for row in self.rows if row.mark.fingerprint):
-            groups[PUBLISHED if row.mark.is_published else row.mark.fingerprint].append(row)
+        for row in (row for row in self.rows if row.findings.fingerprint):
+            groups[PUBLISHED if row.findings.is_published else row.findings.fingerprint].append(row)
         return [
             rows
             for key, rows in groups.items()
@@ -105,10 +105,10 @@ def flag_copies(graded: GradedClass) -> None:
     for rows in graded.copies:
         text = f"{len(rows)} students have the same code, but for names and comments."
         for row in rows:
-            row.copy = PUBLISHED if row.mark.is_published else text
+            row.copy = PUBLISHED if row.findings.is_published else text
 
 
-def settle_looks(row: Row) -> None:
+def settle_looks(row: GradedStudent) -> None:
     """A new row of the staff's settles the looks that they have seen, and none that come later."""
     record = row.record
     settling = [adjustment for adjustment in row.adjustments if settles(adjustment)]

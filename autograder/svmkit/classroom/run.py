@@ -6,17 +6,24 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path
 
-from svmkit.classroom import notices
 from svmkit.classroom.export import Export, fill, grades_csv, new_file
-from svmkit.classroom.feedback import add_to_zip
-from svmkit.classroom.folder import SHEETS, OutFolder
-from svmkit.classroom.graded import GradedClass, Notice, Output, Row, flag_copies, settle_looks
-from svmkit.classroom.intake import Intake, Options
-from svmkit.classroom.marking import Job, Marker, Member
-from svmkit.classroom.memory import Record
-from svmkit.classroom.report import report_html
-from svmkit.classroom.roster import Student
-from svmkit.classroom.written import flag_rewritten, written_html
+from svmkit.classroom.grade_one import Job, Member, SubmissionGrader
+from svmkit.classroom.graded import (
+    GradedClass,
+    GradedStudent,
+    Notice,
+    Output,
+    flag_copies,
+    settle_looks,
+)
+from svmkit.classroom.inputs import Options, RunInputs
+from svmkit.classroom.out_folder import SHEETS, OutFolder
+from svmkit.classroom.pages import notices
+from svmkit.classroom.pages.feedback import add_to_zip
+from svmkit.classroom.pages.report import report_html
+from svmkit.classroom.pages.written import flag_rewritten, written_html
+from svmkit.classroom.people.roster import RosterEntry
+from svmkit.classroom.run_state import StudentState
 from svmkit.grading.parallel import cores, spread
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
@@ -30,41 +37,41 @@ def grade_class(folder: Path, options: Options, modes: list[str]) -> GradedClass
         raise CourseError("--out must not be the folder of submissions itself.")
     with out.claim():
         with Sandbox(modes) as sandbox:  # all that can be refused is, before any grading
-            intake = Intake(open_key(folder).assignment, options, out)
+            inputs = RunInputs(open_key(folder).assignment, options, out)
             sandbox.prove()
         out.prepare()
-        intake.record_edits()
-        rows, replies = _grade(intake, [sandbox.mode])
-        graded = GradedClass(intake.assignment, intake.system.name, rows)
+        inputs.record_edits()
+        rows, replies = _grade(inputs, [sandbox.mode])
+        graded = GradedClass(inputs.assignment, inputs.system.name, rows)
         flag_copies(graded)
         for row in rows:
             flag_rewritten(row)
             settle_looks(row)
-        _write(graded, intake, replies)
+        _write(graded, inputs, replies)
     return graded
 
 
-def _jobs(intake: Intake) -> dict[Job, list[Student]]:
+def _jobs(inputs: RunInputs) -> dict[Job, list[RosterEntry]]:
     """One for each submission, and for each student without one whom the staff have decided on."""
     teams = defaultdict(list)
-    for student in intake.students:
-        if student.submission or intake.adjustments[student]:
+    for student in inputs.students:
+        if student.submission or inputs.adjustments[student]:
             teams[student.submission or student].append(student)
     jobs = {}
     for team in teams.values():
-        members = [Member(s.label, s.title, intake.adjustments[s]) for s in team]
+        members = [Member(s.label, s.title, inputs.adjustments[s]) for s in team]
         jobs[Job(team[0].submission, members)] = team
     return jobs
 
 
-def _grade(intake: Intake, modes: list[str]) -> tuple[list[Row], bytes | None]:
+def _grade(inputs: RunInputs, modes: list[str]) -> tuple[list[GradedStudent], bytes | None]:
     """Grade, and write each student's files. Returns the rows, and feedback.zip if there is one."""
-    out, jobs = intake.out, _jobs(intake)
-    with_comments = intake.system.takes_comments or bool(
-        intake.gradebook and intake.gradebook.column.comment is not None
+    out, jobs = inputs.out, _jobs(inputs)
+    with_comments = inputs.system.takes_comments or bool(
+        inputs.gradebook and inputs.gradebook.column.comment is not None
     )
     marker = functools.partial(
-        Marker, intake.assignment.folder, modes, out.saved, out.staging, with_comments
+        SubmissionGrader, inputs.assignment.folder, modes, out.saved, out.staging, with_comments
     )
     saved = {path.stem for path in out.saved.glob("*.json")}
     rows, replies = [], io.BytesIO()
@@ -77,26 +84,28 @@ def _grade(intake: Intake, modes: list[str]) -> tuple[list[Row], bytes | None]:
                 add_to_zip(archive, *marked.reply)
             members = zip(jobs[job], marked.grades, marked.comments, strict=True)
             for student, grade, comment in members:
-                record = intake.records.get(student) or Record("", "", student.person)
-                row = Row(student, record, intake.adjustments[student], marked.mark, grade, comment)
+                record = inputs.records.get(student) or StudentState("", "", student.person)
+                row = GradedStudent(
+                    student, record, inputs.adjustments[student], marked.findings, grade, comment
+                )
                 row.has_reply = bool(marked.reply) and not student.is_guest
-                row.is_new = _is_new(row, saved, is_first_run=not intake.records)
+                row.is_new = _is_new(row, saved, is_first_run=not inputs.records)
                 rows.append(row)
         has_replies = bool(archive.infolist())
     rows.sort(key=lambda row: row.student.label.casefold())
     return rows, replies.getvalue() if has_replies else None
 
 
-def _is_new(row: Row, saved: set[str], is_first_run: bool) -> bool:
+def _is_new(row: GradedStudent, saved: set[str], is_first_run: bool) -> bool:
     """Work is unchanged if an earlier run graded it, and not just the same file of another's."""
-    digests = row.mark.digests
+    digests = row.findings.digests
     was_graded = bool(digests) and saved.issuperset(digests)
     return not (was_graded and (is_first_run or row.record.digest == digests[0]))
 
 
-def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
-    out, book, system = intake.out, intake.gradebook, intake.system
-    for name in (name for name in SHEETS if out.read(name) != intake.sheets[name]):
+def _write(graded: GradedClass, inputs: RunInputs, replies: bytes | None) -> None:
+    out, book, system = inputs.out, inputs.gradebook, inputs.system
+    for name in (name for name in SHEETS if out.read(name) != inputs.sheets[name]):
         raise CourseError(f"{out.path / name} was changed during this run. Run it again.")
     export = fill(graded, book, system) if book else new_file(graded, system)
     found = [
@@ -104,62 +113,62 @@ def _write(graded: GradedClass, intake: Intake, replies: bytes | None) -> None:
         notices.unmarked(graded),
         notices.placing(graded, has_gradebook=bool(book)),
         *(export.notices if export else []),
-        *intake.notices,
+        *inputs.notices,
         *notices.decisions(graded),
-        *notices.changes(graded, intake.roster, intake.gone),
+        *notices.changes(graded, inputs.roster, inputs.gone),
         *([notices.unreturned(graded)] if system.upload else []),
     ]
-    _remember(graded, intake)  # first, so that a score that gets out is known as svmkit's
+    _remember(graded, inputs)  # first, so that a score that gets out is known as svmkit's
     out.write("grades.csv", grades_csv(graded))
     if export:
         out.write(export.name, export.data)
     if replies:
         out.write("feedback.zip", replies)
-    if intake.spec.written:
-        out.write("written.html", written_html(graded, intake.roster))
+    if inputs.spec.written:
+        out.write("written.html", written_html(graded, inputs.roster))
     out.retire([*SHEETS, "feedback.zip", "written.html"])
     out.make_way("report.html")
     if out.kept_in:
         title = f"Moved to {out.kept_in.relative_to(out.path)}, as they may hold your changes"
         found.append(Notice.of(title, sorted(out.kept)))
-    graded.outputs = _outputs(intake, export, has_replies=bool(replies))
+    graded.outputs = _outputs(inputs, export, has_replies=bool(replies))
     graded.notices = [notice for notice in found if notice.items]
     out.write("report.html", report_html(graded))
-    out.finish({digest for row in graded.rows for digest in row.mark.digests})
+    out.finish({digest for row in graded.rows for digest in row.findings.digests})
 
 
-def _outputs(intake: Intake, export: Export | None, has_replies: bool) -> list[Output]:
-    system = intake.system
+def _outputs(inputs: RunInputs, export: Export | None, has_replies: bool) -> list[Output]:
+    system = inputs.system
     outputs = [
         Output("Report", "report.html"),
         Output("Grades", "grades.csv"),
         Output("Decisions", "adjustments.csv"),
         Output("Feedback", "students"),
     ]
-    if intake.spec.written:
+    if inputs.spec.written:
         outputs.append(Output("To mark", "written.html"))
     if export:
         outputs.append(Output("To import", export.name, export.notes))
     elif system.name:
-        outputs.append(Output("To import", "", [system.advice(intake.roster.download)]))
+        outputs.append(Output("To import", "", [system.advice(inputs.roster.download)]))
     if has_replies:
         outputs.append(Output("To return", "feedback.zip", [system.upload]))
     return outputs
 
 
-def _remember(graded: GradedClass, intake: Intake) -> None:
-    memory = intake.memory
+def _remember(graded: GradedClass, inputs: RunInputs) -> None:
+    state = inputs.state
     current = {id(row.record) for row in graded.rows}
-    others = [record for record in memory.records if id(record) not in current]
+    others = [record for record in state.records if id(record) not in current]
     for record in others:  # they may be back, and their scores may be in the LMS
         record.has_work, record.total = False, None
     for row in graded.rows:
         record, student = row.record, row.student
         record.key, record.label, record.person = student.key, student.label, student.person
         record.total, record.has_work = row.grade.score, bool(student.submission)
-        record.digest = row.mark.digests[0] if row.mark.digests else ""
-        record.note(row.grade.total, intake.spec.points)
-    memory.records = [row.record for row in graded.rows] + others
-    if intake.gradebook:
-        memory.column, memory.out_of = intake.gradebook.header, intake.gradebook.out_of
-    memory.save(intake.out.path)
+        record.digest = row.findings.digests[0] if row.findings.digests else ""
+        record.note(row.grade.total, inputs.spec.points)
+    state.records = [row.record for row in graded.rows] + others
+    if inputs.gradebook:
+        state.column, state.out_of = inputs.gradebook.header, inputs.gradebook.out_of
+    state.save(inputs.out.path)

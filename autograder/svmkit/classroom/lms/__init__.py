@@ -6,9 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from svmkit.classroom.download import Download, Submission
-from svmkit.classroom.layout import WHO, Layout
-from svmkit.classroom.listing import Item
 from svmkit.classroom.lms.blackboard import Blackboard
 from svmkit.classroom.lms.brightspace import Brightspace
 from svmkit.classroom.lms.canvas import Canvas
@@ -16,10 +13,12 @@ from svmkit.classroom.lms.github import GitHubClassroom
 from svmkit.classroom.lms.gradescope import Gradescope
 from svmkit.classroom.lms.moodle import Moodle
 from svmkit.classroom.lms.plain import Plain, add_strays
-from svmkit.classroom.lms.system import Context, System
-from svmkit.classroom.people import Directory
-from svmkit.classroom.sheets import readings
-from svmkit.classroom.table import Table, tables
+from svmkit.classroom.lms.system import NameHints, System
+from svmkit.classroom.people.identity import Directory
+from svmkit.classroom.people.submissions import Download, Item, Submission
+from svmkit.classroom.sheets.files import readings
+from svmkit.classroom.sheets.layout import WHO, Layout
+from svmkit.classroom.sheets.table import SheetTable, tables
 from svmkit.model.errors import CourseError
 from svmkit.upload.files import DAMAGED, is_clutter, is_read, member_name
 
@@ -31,10 +30,10 @@ _EXPECTED = "Expected an LMS's download, or one file or folder for each student.
 _FEW = 10  # submissions, which could really be sections or downloads
 
 
-def _system(names: Sequence[str], context: Context) -> System:
+def _system(names: Sequence[str], hints: NameHints) -> System:
     tops = {"".join(name.partition("/")[:2]) for name in names}
     tops = {top for top in tops if top.endswith("/") or is_read(top)} or tops
-    return next((system for system in SYSTEMS if system.owns(tops, context)), PLAIN)
+    return next((system for system in SYSTEMS if system.owns(tops, hints)), PLAIN)
 
 
 def _recurs_in_folders(names: Sequence[str]) -> bool:
@@ -55,7 +54,7 @@ def unwrapped(items: list[Item], assignment: str) -> list[Item]:
         names = [item.name for item in inner if item.name]
         has_work = any(own_work.fullmatch(name) and is_read(name) for name in names)
         is_a_student = has_work and not _recurs_in_folders([n for n in names if "/" in n])
-        is_named = any(s.owns([top], Context(assignment, Directory([]))) for s in SYSTEMS[:-1])
+        is_named = any(s.owns([top], NameHints(assignment, Directory([]))) for s in SYSTEMS[:-1])
         if not names or is_a_student or is_named:
             break
         beside += [item for item in items if item.top != top]
@@ -68,28 +67,28 @@ def roster_in(items: Sequence[Item]) -> Item | None:
     return next((i for i in items if i.name.removeprefix("../") in names and not i.is_link), None)
 
 
-def recognise(items: Sequence[Item], context: Context) -> tuple[System, Download]:
+def recognise(items: Sequence[Item], hints: NameHints) -> tuple[System, Download]:
     download = Download()
     for item in (item for item in items if item.top == "../"):
         download.skip(item, "not in the folder of submissions")
     items = [item for item in items if item.top != "../"]
-    system = _system([item.name for item in items], context)
-    add_strays(system.read(items, context, download), download)
+    system = _system([item.name for item in items], hints)
+    add_strays(system.read(items, hints, download), download)
     submissions = list(download.submissions.values())
     if not submissions:
         raise CourseError(f"There are no submissions in it. {_EXPECTED}")
     if system is PLAIN and len(submissions) <= _FEW:
-        _refuse_whole_classes(submissions, context)
+        _refuse_whole_classes(submissions, hints)
     return system, download
 
 
-def _refuse_whole_classes(submissions: list[Submission], context: Context) -> None:
+def _refuse_whole_classes(submissions: list[Submission], hints: NameHints) -> None:
     """A section's folder, or a download inside the download, must not be graded as one student."""
     verdicts = Counter[bool]()
     example = ""
     for submission in submissions:
         names = list(_contents(submission))
-        is_download = _system(names, context) in SYSTEMS[:-1]
+        is_download = _system(names, hints) in SYSTEMS[:-1]
         in_folders = all("/" in name for name in names if is_read(name))
         is_class = is_download or in_folders and _recurs_in_folders(names)
         verdicts[is_class] += 1
@@ -110,11 +109,11 @@ def _contents(submission: Submission) -> Iterator[str]:
             with file.item.open() as stream, zipfile.ZipFile(stream) as archive:
                 names = [member_name(info) for info in archive.infolist()]
         except DAMAGED:
-            continue  # the loader will say so
+            continue  # its result will say so
         yield from (name for name in names if not is_clutter(name))
 
 
-def layouts(name: str, data: bytes) -> list[tuple[Table, Layout]]:
+def layouts(name: str, data: bytes) -> list[tuple[SheetTable, Layout]]:
     """The table of people in a text file, or in each tab of a workbook that has one."""
     found = []
     for sheets in readings(name, data):

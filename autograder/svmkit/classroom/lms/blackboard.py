@@ -3,13 +3,12 @@
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import KINDS, Column, Layout, other_columns, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, Entry, System, shared_prefix
-from svmkit.classroom.people import LOGIN, Person
-from svmkit.classroom.sheets import Value
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import ImportRow, NameHints, System, shared_prefix
+from svmkit.classroom.people.identity import LOGIN, Person
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.files import Value
+from svmkit.classroom.sheets.layout import KINDS, Column, Layout, other_columns, read_people
+from svmkit.classroom.sheets.table import SheetTable
 from svmkit.upload.files import DAMAGED
 
 _NAME = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d[\d-]{7,30})(?:_(?P<file>.+)|\.txt)")
@@ -40,7 +39,7 @@ def _read_receipt(item: Item, who: str) -> Person | None:
     return None
 
 
-def _columns(table: Table) -> list[Column]:
+def _columns(table: SheetTable) -> list[Column]:
     columns: list[Column] = []
     for at, header in enumerate(table.header):
         match = _COLUMN.fullmatch(header.strip())
@@ -61,10 +60,10 @@ class Blackboard(System):
     gradebook = "Blackboard's column (Work Offline, with comments)"
     takes_comments = True
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         return any(map(_NAME.fullmatch, tops))
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
         matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
         receipts = {
             match["who"]: person
@@ -75,7 +74,7 @@ class Blackboard(System):
 
         def is_known(rest: str) -> bool:
             return rest in logins or bool(
-                context.known.having(LOGIN, rest) or context.known.teams(rest)
+                hints.known.having(LOGIN, rest) or hints.known.teams(rest)
             )
 
         title = shared_prefix({match["who"] for match in matches.values()}, "_", is_known)
@@ -83,14 +82,16 @@ class Blackboard(System):
         for item, match in matches.items():
             user = match["who"].removeprefix(title)
             person = receipts.get(match["who"]) or Person(user, {LOGIN: user}, is_loose=True)
-            team = "" if context.known.having(LOGIN, user) else user
+            team = "" if hints.known.having(LOGIN, user) else user
             # The receipt holds what was typed in, which is all that some attempts have.
             typed = "" if (match["who"], match["time"]) in with_files else "typed.txt"
-            file = File(item, match["file"] or typed, attempt=int(match["time"].replace("-", "")))
+            file = SubmittedFile(
+                item, match["file"] or typed, attempt=int(match["time"].replace("-", ""))
+            )
             download.add(Submission(match["who"], [person], team), file)
         return [item for item in items if item not in matches]
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         columns = _columns(table)
         if not columns and not (table.find("username") is not None and table.find(*_COMMENT)):
             return None
@@ -104,7 +105,9 @@ class Blackboard(System):
         is_untitled = table.find(*KINDS[LOGIN]) is None and columns and columns[0].at > 2
         return Layout(read_people(table, {LOGIN: 2} if is_untitled else {}), columns, _WAITING)
 
-    def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
+    def import_rows(
+        self, entries: Sequence[ImportRow], title: str, points: float
+    ) -> list[list[Value]]:
         rows: list[list[Value]] = [["Username", title, "Feedback to Learner", "Feedback Format"]]
         return rows + [
             [entry.person.ids[LOGIN], entry.score, entry.comment, "HTML"]

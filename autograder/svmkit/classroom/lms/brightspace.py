@@ -6,12 +6,11 @@ That user ID is in no gradebook, so students are found by name.
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import Column, Layout, other_columns, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, System
-from svmkit.classroom.people import Person, words
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import NameHints, System
+from svmkit.classroom.people.identity import Person, words
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.layout import Column, Layout, other_columns, read_people
+from svmkit.classroom.sheets.table import SheetTable
 
 USER = "brightspace"
 
@@ -49,17 +48,19 @@ class Brightspace(System):
     gradebook = "Brightspace's grades, with first and last names,"
     upload = "On the assignment's list of submissions, choose Add Feedback Files."
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         return any(map(_NAME.fullmatch, tops))
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
         matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
         dates: dict[Submission, set[str]] = {}
         for item, match in matches.items():
             team = match["who"].partition(" - ")[0]  # the member who handed it in may follow
             new = Submission(match["id"], [Person(match["who"], {USER: match["id"]})], team)
             reply = f"{match['folder']}feedback.html"
-            file = File(item, match["file"], attempt=_moment(match["date"]) or 0, reply=reply)
+            file = SubmittedFile(
+                item, match["file"], attempt=_moment(match["date"]) or 0, reply=reply
+            )
             dates.setdefault(download.add(new, file), set()).add(match["date"])
         for submission, its in dates.items():
             if len(its) > 1 and not all(map(_moment, its)):
@@ -68,7 +69,7 @@ class Brightspace(System):
                 )
         return [item for item in items if item not in matches and item.name != "index.html"]
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         columns = []
         for at, header in enumerate(table.header):
             if match := _COLUMN.fullmatch(header.strip()):

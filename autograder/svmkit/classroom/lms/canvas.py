@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import Column, Layout, other_columns, points_rows, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, Entry, System
-from svmkit.classroom.people import NUMBER, Directory, Person, names_agree
-from svmkit.classroom.sheets import Value
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import ImportRow, NameHints, System
+from svmkit.classroom.people.identity import NUMBER, Directory, Person, names_agree
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.files import Value
+from svmkit.classroom.sheets.layout import Column, Layout, other_columns, points_rows, read_people
+from svmkit.classroom.sheets.table import SheetTable
 
 USER, ANONYMOUS = "canvas", "anonymous"
 
@@ -77,7 +76,7 @@ def _read_names(names: Iterable[str], known: Directory) -> dict[str, _Name]:
     return {name: max(found, key=rank) for name, found in readings.items()}
 
 
-def _restore_modules(files: list[File]) -> None:
+def _restore_modules(files: list[SubmittedFile]) -> None:
     """Give the newest of tools.py, tools-1.py, ... the name by which it is imported."""
     versions = defaultdict(list)
     for file in sorted(files, key=lambda file: file.upload):
@@ -94,21 +93,23 @@ class Canvas(System):
     gradebook = "Canvas's gradebook"
     upload = "On the assignment's page, choose Re-Upload Submissions."
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
-        names = _read_names(tops, context.known).values()
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
+        names = _read_names(tops, hints.known).values()
         # Not so in a_2027_05_hw.py and b_2027_06_hw.py, where two people share the number.
         are_ids = len({(name.id, name.who) for name in names}) == len({name.id for name in names})
         return bool(names) and 2 * len(names) >= len(tops) and are_ids
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
-        names = _read_names((item.name for item in items), context.known)
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
+        names = _read_names((item.name for item in items), hints.known)
         for item, name in ((item, names[item.name]) for item in items if item.name in names):
             person = Person(name.who or name.id, {name.kind: name.id}, is_loose=True)
-            file = File(item, name.file, upload=name.upload, is_late=name.is_late, reply=name.reply)
+            file = SubmittedFile(
+                item, name.file, upload=name.upload, is_late=name.is_late, reply=name.reply
+            )
             download.add(Submission(name.id, [person], team=name.who), file)
         for submission in download.submissions.values():
             _restore_modules(submission.files)
-            self._doubt_a_team(submission, context.known)
+            self._doubt_a_team(submission, hints.known)
         return [item for item in items if item.name not in names]
 
     def _doubt_a_team(self, submission: Submission, known: Directory) -> None:
@@ -121,7 +122,7 @@ class Canvas(System):
                     "pass the groups' CSV with --roster, so that every member gets the grade."
                 )
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         if "canvas user id" in table.titles:  # the export of a group set
             own = {USER: table.find("canvas user id"), NUMBER: table.find("user id")}
             return Layout(read_people(table, own), [])
@@ -142,7 +143,9 @@ class Canvas(System):
             columns.append(Column(at, title, out_of, needs_out_of=is_export and bool(match)))
         return Layout(people, columns)
 
-    def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
+    def import_rows(
+        self, entries: Sequence[ImportRow], title: str, points: float
+    ) -> list[list[Value]]:
         rows: list[list[Value]] = [
             [entry.person.name, entry.person.ids[USER], "", "", "", entry.score]
             for entry in entries

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import Column, Layout, other_columns, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, System, shared_prefix
-from svmkit.classroom.people import ANY, EMAIL, Person, words
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import NameHints, System, shared_prefix
+from svmkit.classroom.people.identity import ANY, EMAIL, Person, words
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.layout import Column, Layout, other_columns, read_people
+from svmkit.classroom.sheets.table import SheetTable
 
 LOGIN, CLONE = "github", "clone"
 
@@ -16,31 +15,31 @@ _CLONE = re.compile(r"[\w.]+-[\w.-]+/", re.ASCII)
 _NOT_A_GRADE = re.compile(r"github id|assignment \w+|.* url|student repository.*|submission .*")
 
 
-def _prefix(tops: Collection[str], context: Context) -> str:
+def _prefix(tops: Collection[str], hints: NameHints) -> str:
     """What the clones' names start with, or "" if they are not clones."""
     names = [top[:-1] for top in tops if _CLONE.fullmatch(top)]
     if 2 * len(names) <= len(tops):
         return ""
 
     def is_known(rest: str) -> bool:
-        people = context.known.having(LOGIN, rest)
-        return bool(people) or any(LOGIN in team[0].ids for team in context.known.teams(rest))
+        people = hints.known.having(LOGIN, rest)
+        return bool(people) or any(LOGIN in team[0].ids for team in hints.known.teams(rest))
 
     prefix = shared_prefix(names, "-", is_known)
     if prefix and any(is_known(name.removeprefix(prefix)) for name in names):
         return prefix
-    return prefix if "".join(words(context.assignment)) in "".join(words(prefix)) else ""
+    return prefix if "".join(words(hints.assignment)) in "".join(words(prefix)) else ""
 
 
 class GitHubClassroom(System):
     name = "GitHub Classroom"
     roster_file = "classroom_roster.csv"
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
-        return bool(_prefix(tops, context))
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
+        return bool(_prefix(tops, hints))
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
-        prefix = _prefix({item.top for item in items if "/" in item.name}, context)
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
+        prefix = _prefix({item.top for item in items if "/" in item.name}, hints)
         others = []
         for item in items:
             clone, is_inside, name = item.name.partition("/")
@@ -48,12 +47,12 @@ class GitHubClassroom(System):
                 login = clone.removeprefix(prefix)
                 # A login is not a name, however much it looks like one.
                 person = Person(ids={LOGIN: login, CLONE: clone})
-                download.add(Submission(clone, [person], team=login), File(item, name))
+                download.add(Submission(clone, [person], team=login), SubmittedFile(item, name))
             else:
                 others.append(item)
         return others
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         """The roster, or any list with a column of GitHub user names."""
         login = table.find("github username", "github login", "github user", "github")
         if login is None:

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import Column, Layout, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, System
-from svmkit.classroom.people import EMAIL, NUMBER, Person, called
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import NameHints, System
+from svmkit.classroom.people.identity import EMAIL, NUMBER, Person, called
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.layout import Column, Layout, read_people
+from svmkit.classroom.sheets.table import SheetTable
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 
@@ -40,20 +39,20 @@ class Gradescope(System):
     name = "Gradescope"
     gradebook = "your LMS's gradebook"
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         return 2 * sum(bool(_NAME.fullmatch(top)) for top in tops) >= max(len(tops), 1)
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
         submitters = next((_submitters(item) for item in items if item.name == _METADATA), {})
         matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
         for item, match in matches.items():
             people = submitters.get(match["id"]) or [called(match["id"])]
-            download.add(Submission(match["id"], people), File(item, match["file"]))
+            download.add(Submission(match["id"], people), SubmittedFile(item, match["file"]))
         for key in sorted(submitters.keys() - download.submissions.keys()):
             download.unused.append((clean(key), f"named in {_METADATA}, but not in the download"))
         return [item for item in items if item not in matches and item.name != _METADATA]
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         """The grades of one assignment, or of a course."""
         columns = []
         for at, title in enumerate(table.titles):

@@ -6,13 +6,12 @@ The number is the participant's or, for a team, the group's, and only the worksh
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import Column, Layout, other_columns, read_people
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, System
-from svmkit.classroom.people import EMAIL, Directory, Person, names_agree, one_line, words
-from svmkit.classroom.sheets import number
-from svmkit.classroom.table import Table
+from svmkit.classroom.lms.system import NameHints, System
+from svmkit.classroom.people.identity import EMAIL, Directory, Person, names_agree, one_line, words
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.files import number
+from svmkit.classroom.sheets.layout import Column, Layout, other_columns, read_people
+from svmkit.classroom.sheets.table import SheetTable
 
 PARTICIPANT = "moodle"
 
@@ -30,7 +29,7 @@ def _is_someone_elses(number: str, name: str, known: Directory) -> bool:
     return any(not names_agree(name, person.name) for person in known.having(PARTICIPANT, number))
 
 
-def _participant_column(table: Table) -> int | None:
+def _participant_column(table: SheetTable) -> int | None:
     """The column in which every cell is the same word and then a number."""
     for at in range(len(table.header)):
         first = _IDENTIFIER.fullmatch(table.cell(table.rows[0], at)) if table.rows else None
@@ -44,7 +43,7 @@ def _participant_column(table: Table) -> int | None:
     return None
 
 
-def _maximum_column(table: Table) -> int | None:
+def _maximum_column(table: SheetTable) -> int | None:
     """It follows the grade, and is the last one that has the same number in every row."""
     for at in range(len(table.header) - 1, 1, -1):
         values = {number(table.cell(row, at)) for row in table.rows}
@@ -53,7 +52,7 @@ def _maximum_column(table: Table) -> int | None:
     return None
 
 
-def _grade_columns(table: Table, participant: int) -> list[Column]:
+def _grade_columns(table: SheetTable, participant: int) -> list[Column]:
     maximum = table.find("maximum grade", "bestwertung") or _maximum_column(table)
     grade = table.find(*_GRADE) or (maximum - 1 if maximum else None)
     if grade is None:
@@ -72,10 +71,10 @@ class Moodle(System):
     gradebook = "Moodle's grading worksheet"
     upload = "Among the grading actions, choose Upload multiple feedback files in a zip."
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         return any(map(_NAME.fullmatch, tops))
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
         matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
         numbers = {match["id"] for match in matches.values()}
         names = {match["name"] for match in matches.values()}
@@ -86,17 +85,17 @@ class Moodle(System):
                 new = Submission(key, [Person(name, {PARTICIPANT: key}, is_loose=True)])
             elif (
                 not match["id"]
-                or context.known.teams(name)
-                or _is_someone_elses(key, name, context.known)
+                or hints.known.teams(name)
+                or _is_someone_elses(key, name, hints.known)
             ):
                 new = Submission(key, [Person(name, {PARTICIPANT: f"group {key}"})], team=name)
             else:
                 new = Submission(key, [Person(name, {PARTICIPANT: key})])
             reply = f"{match['folder']}feedback.html" if match["id"] else ""
-            download.add(new, File(item, match["file"], reply=reply))
+            download.add(new, SubmittedFile(item, match["file"], reply=reply))
         return [item for item in items if item not in matches]
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         participant = _participant_column(table)
         if participant is None:
             return None

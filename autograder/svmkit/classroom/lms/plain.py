@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Sequence
 
-from svmkit.classroom.download import Download, File, Submission
-from svmkit.classroom.layout import (
+from svmkit.classroom.lms.system import NameHints, System
+from svmkit.classroom.people.identity import called
+from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
+from svmkit.classroom.sheets.layout import (
     MAXIMUM,
     WHO,
     Column,
@@ -13,10 +15,7 @@ from svmkit.classroom.layout import (
     points_rows,
     read_people,
 )
-from svmkit.classroom.listing import Item
-from svmkit.classroom.lms.system import Context, System
-from svmkit.classroom.people import called
-from svmkit.classroom.table import Table
+from svmkit.classroom.sheets.table import SheetTable
 from svmkit.upload.files import is_read
 
 _WRONG_KIND = re.compile(r"(?i)\.(pdf|docx?|html?|rar|7z|tar|t?gz)$")  # but handed in all the same
@@ -29,7 +28,7 @@ _BARE_NUMBER = re.compile(r"[(\[] *[\d.,]+ *[)\]]")
 _GRADE = ("grade", "score", "mark", "points")
 
 
-def _column(table: Table, at: int, points: list[int]) -> Column:
+def _column(table: SheetTable, at: int, points: list[int]) -> Column:
     header = table.header[at]
     out_of = [table.cell(row, at) for row in points] + table.values(table.find(*MAXIMUM, "max"))
     out_of += ["".join(groups) for groups in _OUT_OF.findall(header)]
@@ -54,25 +53,25 @@ def add_strays(items: Sequence[Item], download: Download) -> None:
 
 
 class Plain(System):
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         return True
 
     def read(
-        self, items: Sequence[Item], context: Context | None, download: Download
+        self, items: Sequence[Item], hints: NameHints | None, download: Download
     ) -> list[Item]:
         for item in items:
             who, is_inside, name = item.name.partition("/")
             if not is_inside:
                 who, name = re.sub(r"(?i)(\.(py|ipynb|tar))?\.\w+$", "", item.name), item.name
             if is_inside or not item.is_link and (is_read(name) or _WRONG_KIND.search(name)):
-                download.add(Submission(who, [called(who)], team=who), File(item, name))
+                download.add(Submission(who, [called(who)], team=who), SubmittedFile(item, name))
             else:
                 download.skip(
                     item, "links are not followed" if item.is_link else "not a submission"
                 )
         return []
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         if not WHO & set(table.titles):
             return None
         people = read_people(table)

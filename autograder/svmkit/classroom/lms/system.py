@@ -4,16 +4,15 @@ import os
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from svmkit.classroom.download import Download
-from svmkit.classroom.layout import Layout
-from svmkit.classroom.listing import Item
-from svmkit.classroom.people import Directory, Person
-from svmkit.classroom.sheets import Value
-from svmkit.classroom.table import Table
+from svmkit.classroom.people.identity import Directory, Person
+from svmkit.classroom.people.submissions import Download, Item
+from svmkit.classroom.sheets.files import Value
+from svmkit.classroom.sheets.layout import Layout
+from svmkit.classroom.sheets.table import SheetTable
 
 
 @dataclass
-class Context:
+class NameHints:
     """What helps to read a download's names."""
 
     assignment: str
@@ -21,7 +20,7 @@ class Context:
 
 
 @dataclass
-class Entry:
+class ImportRow:
     """One student's row of a new file to import."""
 
     person: Person
@@ -36,19 +35,21 @@ class System:
     takes_comments = False
     roster_file = ""  # one that is used if it lies in the download
 
-    def owns(self, tops: Collection[str], context: Context) -> bool:
+    def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         """Whether a download with these files and folders at its top is this system's."""
         raise NotImplementedError
 
-    def read(self, items: Sequence[Item], context: Context, download: Download) -> list[Item]:
+    def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
         """Add to `download`, and return the items whose names are not this system's."""
         raise NotImplementedError
 
-    def layout(self, table: Table) -> Layout | None:
+    def layout(self, table: SheetTable) -> Layout | None:
         """The shape of `table`, if it is this system's gradebook or roster."""
         return None
 
-    def import_rows(self, entries: Sequence[Entry], title: str, points: float) -> list[list[Value]]:
+    def import_rows(
+        self, entries: Sequence[ImportRow], title: str, points: float
+    ) -> list[list[Value]]:
         """A file that makes a new column. Nothing, if only the system's own export is safe."""
         return []
 

@@ -6,7 +6,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from svmkit.classroom.download import File
+from svmkit.classroom.people.submissions import SubmittedFile
 from svmkit.course.fingerprints import of_verdicts
 from svmkit.grading.grade import grade
 from svmkit.grading.key import AnswerKey
@@ -25,7 +25,7 @@ class SavedResults:
         self.version = f"{of_verdicts(key.assignment)} {modes == ['none']}"
         self.sandbox: Sandbox | None = None
 
-    def result(self, files: list[File]) -> tuple[Result, str]:
+    def result(self, files: list[SubmittedFile]) -> tuple[Result, str]:
         """The result, and the name that it is saved under."""
         with tempfile.TemporaryDirectory(dir=self.staging) as staging:
             upload, digest = self._stage(files, Path(staging))
@@ -53,7 +53,9 @@ class SavedResults:
                 sandbox.__exit__()
             raise
 
-    def _stage(self, files: list[File], staging: Path) -> tuple[list[tuple[str, str]], str]:
+    def _stage(
+        self, files: list[SubmittedFile], staging: Path
+    ) -> tuple[list[tuple[str, str]], str]:
         """Copy the files under names of our own, and no further than the parser would read."""
         upload, total = [], 0
         digest = hashlib.sha256(self.version.encode())

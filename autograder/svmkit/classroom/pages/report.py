@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any
 
+from svmkit.classroom.findings import UNNAMED, ErrorGroup
 from svmkit.classroom.graded import GradedClass, Notice
-from svmkit.classroom.mark import UNNAMED, Error
-from svmkit.classroom.roster import Student
-from svmkit.classroom.sheets import spelled
+from svmkit.classroom.people.roster import RosterEntry
+from svmkit.classroom.sheets.files import spelled
 from svmkit.course.folders import which_course
 from svmkit.model.show import count
 from svmkit.views.code import underlined
@@ -46,11 +46,11 @@ def report_html(graded: GradedClass) -> bytes:
     return page.encode(errors="replace")
 
 
-def _errors(graded: GradedClass) -> list[tuple[Error, list[Student]]]:
+def _errors(graded: GradedClass) -> list[tuple[ErrorGroup, list[RosterEntry]]]:
     """The commonest first."""
     made_by = defaultdict(list)
     for row in graded.rows:
-        for error in row.mark.errors:
+        for error in row.findings.errors:
             made_by[error].append(row.student)
     return sorted(
         made_by.items(), key=lambda item: (-len(item[1]), item[0].question, item[0].title)
@@ -59,9 +59,9 @@ def _errors(graded: GradedClass) -> list[tuple[Error, list[Student]]]:
 
 def _questions(graded: GradedClass) -> list[dict[str, Any]]:
     assignment = graded.assignment
-    scores = [row.mark.scores for row in graded.rows if row.mark.scores is not None]
-    blank = Counter(number for row in graded.rows for number in row.mark.blank)
-    failed = Counter(name for row in graded.rows for name in row.mark.failed)
+    scores = [row.findings.scores for row in graded.rows if row.findings.scores is not None]
+    blank = Counter(number for row in graded.rows for number in row.findings.blank)
+    failed = Counter(name for row in graded.rows for name in row.findings.failed)
     return [
         {
             "question": question,
@@ -86,7 +86,7 @@ def _questions(graded: GradedClass) -> list[dict[str, Any]]:
 def summary_text(graded: GradedClass, out: Path) -> str:
     spec = graded.assignment.spec
     rows = [row for row in graded.rows if row.student.submission]
-    new = sum(row.is_new for row in rows if not row.mark.fault)
+    new = sum(row.is_new for row in rows if not row.findings.fault)
     unchanged = sum(not row.is_new for row in rows)
     source = f" from {graded.system}" if graded.system else ""
     lines = [

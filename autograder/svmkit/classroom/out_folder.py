@@ -13,7 +13,7 @@ from pathlib import Path
 
 import filelock
 
-from svmkit.classroom.listing import STATE
+from svmkit.classroom.lms.listing import STATE
 from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
 

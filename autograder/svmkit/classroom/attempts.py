@@ -1,32 +1,32 @@
-"""Which of a student's attempts and uploads is graded. The loader knows nothing of their order."""
+"""Which of a student's attempts and uploads is graded. The grader knows nothing of their order."""
 
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from svmkit.classroom.download import File
+from svmkit.classroom.people.submissions import SubmittedFile
 from svmkit.model.result import Result
 from svmkit.model.show import clean
 from svmkit.upload.files import is_read
 
 MAX_TRIES = 5  # other versions, or earlier attempts, of one submission
 
-Grader = Callable[[list[File]], Result]
+Grader = Callable[[list[SubmittedFile]], Result]
 
 
 @dataclass
 class Choice:
     result: Result
-    files: list[File]  # those that the loader was given
+    files: list[SubmittedFile]  # those that the grader was given
     looks: list[str] = field(default_factory=list)
 
     @property
-    def main(self) -> File | None:
+    def main(self) -> SubmittedFile | None:
         return next((file for file in self.files if _holds(file, self.result.file)), None)
 
     @property
-    def used(self) -> list[File]:
+    def used(self) -> list[SubmittedFile]:
         places = {self.result.file, *(excerpt.place for excerpt in self.result.excerpts)}
         return [file for file in self.files if any(_holds(file, place) for place in places)]
 
@@ -35,13 +35,13 @@ class Choice:
         return {question.number for question in self.result.questions if question.started}
 
 
-def _holds(file: File, place: str) -> bool:
+def _holds(file: SubmittedFile, place: str) -> bool:
     """Whether a place is this file, one of its cells, or in it if it is a zip."""
     name = clean(file.name, 200)
     return place == name or place.startswith((f"{name}/", f"{name}, "))
 
 
-def choose(files: list[File], grade: Grader) -> Choice:
+def choose(files: list[SubmittedFile], grade: Grader) -> Choice:
     if any(file.is_chosen for file in files):
         return _the_staffs(files, grade)
     numbers = sorted({file.attempt for file in files}, reverse=True) or [0]
@@ -65,11 +65,11 @@ def choose(files: list[File], grade: Grader) -> Choice:
     return choice
 
 
-def _listed(files: list[File]) -> str:
+def _listed(files: list[SubmittedFile]) -> str:
     return clean(", ".join(file.item.name for file in files[:3]), 600)
 
 
-def _the_staffs(files: list[File], grade: Grader) -> Choice:
+def _the_staffs(files: list[SubmittedFile], grade: Grader) -> Choice:
     """The chosen files, with the helpers that came with them."""
     attempts = {file.attempt for file in files if file.is_chosen}
     pool = [file for file in files if file.attempt in attempts]
@@ -85,7 +85,7 @@ def _the_staffs(files: list[File], grade: Grader) -> Choice:
     return choice
 
 
-def _newest_version(files: list[File], grade: Grader) -> Choice:
+def _newest_version(files: list[SubmittedFile], grade: Grader) -> Choice:
     """Of two versions, the later upload counts, unless it leaves out a question."""
     best = tried = Choice(grade(files), files)
     newest = max((file.upload for file in files if is_read(file.name)), default=0)
@@ -117,8 +117,8 @@ def _unreadable(choice: Choice, grade: Grader) -> list[str]:
     ]
 
 
-def _may_replace(file: File, main: File) -> bool:
-    def stem(file: File) -> str:
+def _may_replace(file: SubmittedFile, main: SubmittedFile) -> bool:
+    def stem(file: SubmittedFile) -> str:
         return re.sub(r"(-\d+| ?\(.*\))+$", "", PurePosixPath(file.name.lower()).stem)
 
     is_later = file.upload > main.upload and not file.name.endswith(".py")  # that could be a helper

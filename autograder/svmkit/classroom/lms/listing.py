@@ -1,48 +1,17 @@
 """The files in a class's folder or zip."""
 
-import functools
-import os
 import re
 import unicodedata
 import zipfile
-from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
+from svmkit.classroom.people.submissions import Item
 from svmkit.model.errors import CourseError
 from svmkit.model.limits import MAX_FOLDER_DEPTH
 from svmkit.upload.files import DAMAGED, is_clutter, is_link, member_name
 
 MAX_CLASS_FILES = 500_000
 STATE = ".svmkit"  # in a folder of results
-
-
-@dataclass(frozen=True)
-class Item:
-    name: str  # a folder's ends with "/"
-    source: str  # the file, or the zip that holds it
-    index: int | None = None  # in that zip
-    is_link: bool = False
-
-    @property
-    def is_folder(self) -> bool:
-        return self.name.endswith("/")
-
-    @property
-    def top(self) -> str:
-        """The file or folder at the top that this is, or is in."""
-        return "".join(self.name.partition("/")[:2])
-
-    def open(self) -> IO[bytes]:
-        if self.index is None:
-            return open(self.source, "rb")
-        archive = _archive(self.source, os.stat(self.source).st_mtime_ns)
-        return archive.open(archive.infolist()[self.index])
-
-
-@functools.lru_cache(1)
-def _archive(path: str, modified: int) -> zipfile.ZipFile:
-    return zipfile.ZipFile(path)
 
 
 def list_items(path: Path, skip: list[Path]) -> list[Item]:

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from svmkit.classroom.decisions import set_row
-from svmkit.classroom.graded import GradedClass, Row
-from svmkit.classroom.roster import Roster
-from svmkit.classroom.sheets import csv_text
+from svmkit.classroom.decisions.grades import set_row
+from svmkit.classroom.graded import GradedClass, GradedStudent
+from svmkit.classroom.people.roster import Roster
+from svmkit.classroom.sheets.files import csv_text
 from svmkit.course.markers import model_text
 from svmkit.model.result import PICTURE
 from svmkit.model.storage import digest
@@ -14,10 +14,10 @@ from svmkit.views.pages import render
 
 def written_html(graded: GradedClass, roster: Roster) -> bytes:
     assignment, teams = graded.assignment, defaultdict(list)
-    for row in (row for row in graded.rows if row.mark.written):
+    for row in (row for row in graded.rows if row.findings.written):
         teams[row.student.submission].append(row)
 
-    def start_of_row(row: Row, question: int) -> str:
+    def start_of_row(row: GradedStudent, question: int) -> str:
         return csv_text([[roster.handle(row.student), question, ""]]).strip()
 
     page = render(
@@ -31,10 +31,10 @@ def written_html(graded: GradedClass, roster: Roster) -> bytes:
     return page.encode(errors="replace")
 
 
-def flag_rewritten(row: Row) -> None:
+def flag_rewritten(row: GradedStudent) -> None:
     """A mark is for the answer that the last page showed. Ask for a look if it has changed."""
     record = row.record
-    for number, text in row.mark.written.items():
+    for number, text in row.findings.written.items():
         now, given = digest(text.split()), set_row(row.adjustments, number)
         mark = given.set if given and isinstance(given.set, float) else None
         if mark is None or record.marks.get(number, mark) != mark:

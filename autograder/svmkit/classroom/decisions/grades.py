@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from svmkit.classroom.adjustments import REASON, Adjustment
-from svmkit.classroom.download import File, Submission
-from svmkit.classroom.people import plain_id
-from svmkit.classroom.roster import Roster, Student
-from svmkit.classroom.sheets import Value, spelled
+from svmkit.classroom.decisions.adjustments import REASON, Adjustment
+from svmkit.classroom.people.identity import plain_id
+from svmkit.classroom.people.roster import Roster, RosterEntry
+from svmkit.classroom.people.submissions import Submission, SubmittedFile
+from svmkit.classroom.sheets.files import Value, spelled
 from svmkit.model.spec import Question, Spec
 
 
 @dataclass
-class Change:
+class ScoreChange:
     question: int | None
     what: str
     reason: str
@@ -29,12 +29,12 @@ class Change:
 class Grade:
     total: Value = None  # None while there is no grade to give
     questions: dict[int, float] = field(default_factory=dict)
-    changes: list[Change] = field(default_factory=list)  # those that count
+    changes: list[ScoreChange] = field(default_factory=list)  # those that count
     is_set: bool = False  # the staff set the total
     unmarked: list[int] = field(default_factory=list)  # written questions that hold up the total
 
     @property
-    def adjustments(self) -> list[Change]:
+    def adjustments(self) -> list[ScoreChange]:
         return [change for change in self.changes if not change.is_a_mark]
 
     @property
@@ -43,7 +43,7 @@ class Grade:
         return round(self.total, 2) if isinstance(self.total, float) else self.total
 
 
-def _whom(row: Adjustment, roster: Roster) -> list[Student]:
+def _whom(row: Adjustment, roster: Roster) -> list[RosterEntry]:
     meant = roster.meant_by(row.student)
     if not meant:
         raise row.fault(
@@ -69,12 +69,12 @@ def hand_over_files(rows: Sequence[Adjustment], roster: Roster) -> None:
 
 
 def _work(
-    row: Adjustment, student: Student, owners: Mapping[Submission, Student], roster: Roster
-) -> tuple[Submission, list[File]]:
+    row: Adjustment, student: RosterEntry, owners: Mapping[Submission, RosterEntry], roster: Roster
+) -> tuple[Submission, list[SubmittedFile]]:
     """The submission that a row's `file` names, and the files in it if it names only some."""
     wanted = plain_id(row.file.replace("\\", "/")).strip("/")
 
-    def named(submission: Submission) -> list[File]:
+    def named(submission: Submission) -> list[SubmittedFile]:
         paths = [(file, plain_id(file.item.name)) for file in submission.files]
         found = [f for f, path in paths if path == wanted or path.startswith(f"{wanted}/")]
         if submission is student.submission:
@@ -95,16 +95,16 @@ def _work(
     return submission, files if len(files) < len(submission.files) else []
 
 
-def assign(rows: Sequence[Adjustment], roster: Roster) -> dict[Student, list[Adjustment]]:
+def assign(rows: Sequence[Adjustment], roster: Roster) -> dict[RosterEntry, list[Adjustment]]:
     """Each student's rows, without those that a later decision replaces."""
-    theirs: dict[Student, list[Adjustment]] = {student: [] for student in roster.students}
+    theirs: dict[RosterEntry, list[Adjustment]] = {student: [] for student in roster.students}
     for row in rows:
         for student in _whom(row, roster):
             theirs[student].append(row)
     return {student: _current(student, rows) for student, rows in theirs.items()}
 
 
-def _current(student: Student, rows: list[Adjustment]) -> list[Adjustment]:
+def _current(student: RosterEntry, rows: list[Adjustment]) -> list[Adjustment]:
     sets = defaultdict(list)
     for row in (row for row in rows if row.set is not None):
         sets[row.question].append(row)
@@ -163,11 +163,11 @@ def decide(rows: Sequence[Adjustment], scores: Mapping[int, float] | None, spec:
     if final := set_row(totals, None):
         grade.is_set, grade.total, grade.unmarked = True, set_value(final, spec.points), []
         what = f"Total set to {spelled(grade.score)}" if grade.score != "" else "Total withheld"
-        grade.changes.append(Change(None, what, final.reason))
+        grade.changes.append(ScoreChange(None, what, final.reason))
     elif isinstance(grade.total, float):
         grade.total = _add(totals, grade.total, grade)
     remarks = [row for row in totals if row.set is None and row.add is None and row.reason]
-    grade.changes += [Change(None, "", row.reason) for row in remarks]
+    grade.changes += [ScoreChange(None, "", row.reason) for row in remarks]
     return grade
 
 
@@ -177,7 +177,7 @@ def _set(row: Adjustment, question: Question, old: float, grade: Grade) -> float
     what = f"Question {row.question} set to {value:g}, from {old:g}"
     if question.written:
         what = f"Question {row.question} is marked {value:g} of {question.points:g}"
-    grade.changes.append(Change(row.question, what, row.reason, question.written))
+    grade.changes.append(ScoreChange(row.question, what, row.reason, question.written))
     return value
 
 
@@ -189,6 +189,6 @@ def _add(rows: Sequence[Adjustment], earned: float, grade: Grade) -> float:
             points = round(earned * row.add / 100, 2) + 0.0 if row.is_percent else row.add
             amount = f"{row.add:+g}% ({points:+g})" if row.is_percent else f"{points:+g}"
             what = f"Question {row.question}" if row.question else "Total"
-            grade.changes.append(Change(row.question, f"{what} {amount}", row.reason))
+            grade.changes.append(ScoreChange(row.question, f"{what} {amount}", row.reason))
             total += points
     return round(max(float(total), 0.0), 2)

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from svmkit.classroom.download import Download, Submission
-from svmkit.classroom.people import (
+from svmkit.classroom.people.identity import (
     ANY,
     Directory,
     Match,
@@ -16,10 +15,11 @@ from svmkit.classroom.people import (
     one_line,
     plain_id,
 )
+from svmkit.classroom.people.submissions import Download, Submission
 
 
 @dataclass(eq=False)
-class Student:
+class RosterEntry:
     person: Person
     submission: Submission | None = None
     row: int | None = None  # in the gradebook
@@ -35,9 +35,9 @@ class Student:
         return self.person.id or self.person.email or self.label
 
 
-def known_people(booked: Mapping[int, Person], listed: Sequence[Person]) -> list[Student]:
+def known_people(booked: Mapping[int, Person], listed: Sequence[Person]) -> list[RosterEntry]:
     """The gradebook's people, with what a roster adds to them, and then the roster's others."""
-    students = {person: Student(person, row=row) for row, person in booked.items()}
+    students = {person: RosterEntry(person, row=row) for row, person in booked.items()}
     matches = Directory(students).find_all(listed)
     claims = Counter(match.people[0] for match in matches if len(match.people) == 1)
     for person, match in zip(listed, matches, strict=True):
@@ -45,7 +45,7 @@ def known_people(booked: Mapping[int, Person], listed: Sequence[Person]) -> list
             student = students[match.people[0]]
             student.person = merged(student.person, replace(person, is_loose=True))
         else:
-            students[person] = Student(person)
+            students[person] = RosterEntry(person)
     return list(students.values())
 
 
@@ -63,7 +63,7 @@ class _Claim:
 
 
 class Roster:
-    def __init__(self, known: list[Student], download: Download) -> None:
+    def __init__(self, known: list[RosterEntry], download: Download) -> None:
         self.students, self.download = list(known), download
         submissions = download.submissions.values()
         self._place([s for s in submissions if not s.is_stray], has_list=bool(known))
@@ -79,13 +79,13 @@ class Roster:
             rivals[claim.match.people[0]].append(claim)
         for claim in claims:
             if why := _why_unplaced(claim, rivals):
-                student = Student(replace(claim.person), claim.submission, called=claim.name)
+                student = RosterEntry(replace(claim.person), claim.submission, called=claim.name)
                 student.unplaced, student.could_be = why if has_list else "", claim.match.people
                 self.students.append(student)
             else:
                 self._give(students[claim.match.people[0]], claim)
 
-    def _give(self, student: Student, claim: _Claim) -> None:
+    def _give(self, student: RosterEntry, claim: _Claim) -> None:
         if student.submission:
             student.submission.doubts.append(
                 f"{claim.submission.files[0].item.top} was added to the download, and is taken "
@@ -100,7 +100,7 @@ class Roster:
     def _index(self) -> None:
         self._by_person = {student.person: student for student in self.students}
         self._directory = Directory(self._by_person)
-        self._by_text: dict[str, list[Student]] = defaultdict(list)
+        self._by_text: dict[str, list[RosterEntry]] = defaultdict(list)
         for student in self.students:
             ids = student.person.ids
             texts = [student.label, student.title, student.called, *ids.values()]
@@ -109,12 +109,12 @@ class Roster:
                 self._by_text[text].append(student)
 
     @property
-    def absent(self) -> list[Student]:
+    def absent(self) -> list[RosterEntry]:
         """Those without work, unless some that is on nobody's row may be theirs."""
         doubted = {person for student in self.students for person in student.could_be}
         return [s for s in self.students if not s.submission and s.person not in doubted]
 
-    def meant_by(self, text: str) -> list[list[Student]]:
+    def meant_by(self, text: str) -> list[list[RosterEntry]]:
         """Each student or team that the staff could mean by a name, a label or an identifier."""
         text = one_line(text)
         found = self._by_text.get(plain_id(text), [])
@@ -129,14 +129,14 @@ class Roster:
         # A team's name is no rival to an identifier: groups are often numbered, as students are.
         return alone if found and text.isdecimal() else alone + teams
 
-    def handle(self, student: Student) -> str:
+    def handle(self, student: RosterEntry) -> str:
         """A text that means this student alone."""
         ids = student.person.ids
         texts = [student.label, student.person.email, student.person.id, student.title]
         texts += [f"{kind}:{value}" for kind, value in ids.items()]
         return next((t for t in texts if t and self.meant_by(t) == [[student]]), student.label)
 
-    def same(self, person: Person, key: str = "") -> Student | None:
+    def same(self, person: Person, key: str = "") -> RosterEntry | None:
         """The student whom an earlier run, or a file that it wrote, has as `person`."""
         if not person.is_loose and self._directory.teams(person.name):
             return None  # its number may be the team's
@@ -146,7 +146,7 @@ class Roster:
         found = [student for student in found if not student.unplaced] or found
         return found[0] if len(found) == 1 else None
 
-    def hand_over(self, wishes: Sequence[tuple[Student, Submission, str]]) -> None:
+    def hand_over(self, wishes: Sequence[tuple[RosterEntry, Submission, str]]) -> None:
         """Give students the submissions that the staff say are theirs, each by some name."""
         owners = defaultdict(list)
         for student in self.students:
@@ -210,7 +210,7 @@ def _safe(text: str) -> str:
     return f"{text}_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", text) else text
 
 
-def _label(students: list[Student]) -> None:
+def _label(students: list[RosterEntry]) -> None:
     labels = [_safe(s.called or s.person.name or s.person.id or s.person.email) for s in students]
     titles = [s.person.name or label for s, label in zip(students, labels, strict=True)]
     unique = zip(_unique(labels, students), _unique(titles, students), strict=True)
@@ -218,7 +218,7 @@ def _label(students: list[Student]) -> None:
         student.label, student.title = label, title
 
 
-def _unique(names: list[str], students: list[Student]) -> list[str]:
+def _unique(names: list[str], students: list[RosterEntry]) -> list[str]:
     """A name that several have gets the student's ID, and if that is not enough, a number."""
     shared, taken, unique = Counter(name.casefold() for name in names), Counter[str](), []
     for name, student in zip(names, students, strict=True):

@@ -1,14 +1,49 @@
 """What an LMS's download holds: whose files are whose, as far as their names say."""
 
+import functools
+import os
+import zipfile
 from dataclasses import dataclass, field
+from typing import IO
 
-from svmkit.classroom.listing import Item
-from svmkit.classroom.people import Person
+from svmkit.classroom.people.identity import Person
 from svmkit.model.show import clean
 
 
+@dataclass(frozen=True)
+class Item:
+    """A file or folder in the download."""
+
+    name: str  # a folder's ends with "/"
+    source: str  # the file, or the zip that holds it
+    index: int | None = None  # in that zip
+    is_link: bool = False
+
+    @property
+    def is_folder(self) -> bool:
+        return self.name.endswith("/")
+
+    @property
+    def top(self) -> str:
+        """The file or folder at the top that this is, or is in."""
+        return "".join(self.name.partition("/")[:2])
+
+    def open(self) -> IO[bytes]:
+        if self.index is None:
+            return open(self.source, "rb")
+        archive = _archive(self.source, os.stat(self.source).st_mtime_ns)
+        return archive.open(archive.infolist()[self.index])
+
+
+@functools.lru_cache(1)
+def _archive(path: str, modified: int) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
+
+
 @dataclass(eq=False)
-class File:
+class SubmittedFile:
+    """One of a student's files, with what the LMS says of it."""
+
     item: Item
     name: str  # as the student called it
     attempt: int = 0  # a later one is higher
@@ -24,7 +59,7 @@ class Submission:
     people: list[Person]
     team: str = ""  # the name to look for among the teams
     is_stray: bool = False  # put into the LMS's download by hand
-    files: list[File] = field(default_factory=list)
+    files: list[SubmittedFile] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # reasons for a look
 
 
@@ -33,7 +68,7 @@ class Download:
     submissions: dict[str, Submission] = field(default_factory=dict)
     unused: list[tuple[str, str]] = field(default_factory=list)  # (file, why)
 
-    def add(self, new: Submission, file: File) -> Submission:
+    def add(self, new: Submission, file: SubmittedFile) -> Submission:
         """Add a file to the submission with `new`'s key. A folder only makes that exist."""
         submission = self.submissions.setdefault(new.key, new)
         if file.item.is_link:

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from svmkit.classroom.listing import STATE
-from svmkit.classroom.people import Person, called
-from svmkit.classroom.roster import Roster, Student
-from svmkit.classroom.sheets import Value, spelled
+from svmkit.classroom.lms.listing import STATE
+from svmkit.classroom.people.identity import Person, called
+from svmkit.classroom.people.roster import Roster, RosterEntry
+from svmkit.classroom.sheets.files import Value, spelled
 from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
 
@@ -27,7 +27,7 @@ def same_score(one: Value, one_of: float | None, other: Value, other_of: float |
 
 
 @dataclass
-class Record:
+class StudentState:
     """One student's."""
 
     key: str
@@ -60,7 +60,7 @@ class Record:
 
 
 @dataclass
-class Memory:
+class ClassState:
     assignment: str
     format: int = FORMAT
     bundled: bool = True  # the course was
@@ -69,7 +69,7 @@ class Memory:
     column: str = ""
     out_of: float | None = None
     adjustments: int = 0  # rows
-    records: list[Record] = field(default_factory=list)
+    records: list[StudentState] = field(default_factory=list)
     gradebook: list[Person] = field(default_factory=list)  # for a run that is given none
     roster: list[Person] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)  # all that format 1 has, by key
@@ -77,40 +77,42 @@ class Memory:
     def save(self, folder: Path) -> None:
         write_whole(folder / STATE / "scores.json", msgspec.json.encode(self))
 
-    def recognise(self, roster: Roster) -> dict[Student, Record]:
+    def recognise(self, roster: Roster) -> dict[RosterEntry, StudentState]:
         """The record of each student who has one."""
-        found: dict[Student, Record] = {}
+        found: dict[RosterEntry, StudentState] = {}
         for record in sorted(self.records, key=lambda record: not record.has_work):
             if student := roster.same(record.person, record.key):
                 found.setdefault(student, record)
         return found
 
 
-def _old_record(key: str, score: float, points: float) -> Record:
-    return Record(key, key, called(key), score, True, given=[(score, points), (score, UNSCALED)])
+def _old_record(key: str, score: float, points: float) -> StudentState:
+    return StudentState(
+        key, key, called(key), score, True, given=[(score, points), (score, UNSCALED)]
+    )
 
 
-def recall(folder: Path, points: float) -> Memory | None:
+def recall(folder: Path, points: float) -> ClassState | None:
     """None if there is none, or it is damaged."""
     try:
         data = json.loads((folder / STATE / "scores.json").read_bytes())
         if data["format"] > FORMAT:
             raise CourseError(f"{folder} was written by a newer svmkit. Upgrade this one.")
-        memory = msgspec.convert(data, Memory, str_keys=True)
+        state = msgspec.convert(data, ClassState, str_keys=True)
     except (OSError, ValueError, LookupError, TypeError, msgspec.ValidationError):
         return None
-    memory.records += [_old_record(key, score, points) for key, score in memory.scores.items()]
-    memory.format, memory.scores = FORMAT, {}
-    return memory
+    state.records += [_old_record(key, score, points) for key, score in state.scores.items()]
+    state.format, state.scores = FORMAT, {}
+    return state
 
 
-def rebuild(folder: Path, points: float) -> Memory | None:
+def rebuild(folder: Path, points: float) -> ClassState | None:
     """As much as the students' own results say. None if there are none."""
-    memory = None
+    state = None
     for path in sorted(folder.glob("students/*/results.json")):
         with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
             results = json.loads(path.read_bytes())
             record = _old_record(path.parent.name, float(results["score"]), points)
-            memory = memory or Memory(str(results["extra_data"]["assignment"]))
-            memory.records.append(record)
-    return memory
+            state = state or ClassState(str(results["extra_data"]["assignment"]))
+            state.records.append(record)
+    return state

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from svmkit.classroom.adjustments import Adjustment
+from svmkit.classroom.attempts import Choice, choose
 from svmkit.classroom.copies import Fingerprints
-from svmkit.classroom.decisions import Change, Grade, decide
-from svmkit.classroom.download import File, Submission
-from svmkit.classroom.feedback import Feedback, without_hidden
-from svmkit.classroom.mark import Mark, mark_of
-from svmkit.classroom.saved import SavedResults
-from svmkit.classroom.versions import Choice, choose
+from svmkit.classroom.decisions.adjustments import Adjustment
+from svmkit.classroom.decisions.grades import Grade, ScoreChange, decide
+from svmkit.classroom.findings import Findings, findings_of
+from svmkit.classroom.pages.feedback import Feedback, without_hidden
+from svmkit.classroom.people.submissions import Submission, SubmittedFile
+from svmkit.classroom.saved_results import SavedResults
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
@@ -32,15 +32,15 @@ class Job:
 
 
 @dataclass
-class Marked:
-    mark: Mark
+class GradedSubmission:
+    findings: Findings
     grades: list[Grade] = field(default_factory=list)  # for each member
     comments: list[str] = field(default_factory=list)  # likewise
     files: dict[str, bytes] = field(default_factory=dict)  # to write into the --out folder
     reply: tuple[str, bytes] | None = None  # to put into feedback.zip
 
 
-class Marker:
+class SubmissionGrader:
     def __init__(
         self, folder: Path, modes: list[str], saved: Path, staging: Path, with_comments: bool
     ) -> None:
@@ -50,13 +50,15 @@ class Marker:
         self.fingerprints = Fingerprints(key.spec, key.reference_text)
         self.with_comments = with_comments
 
-    def __call__(self, job: Job) -> Marked:
-        mark, choice = self._mark(job.submission) if job.submission else (Mark(), None)
+    def __call__(self, job: Job) -> GradedSubmission:
+        findings, choice = self._grade(job.submission) if job.submission else (Findings(), None)
         result = choice.result if choice else None
-        marked = Marked(mark)
+        marked = GradedSubmission(findings)
         for member in job.members:
-            grade = self._decide(member.adjustments, mark)
-            feedback = Feedback(self.spec, member.name, grade, result, bool(mark.fault), mark.cause)
+            grade = self._decide(member.adjustments, findings)
+            feedback = Feedback(
+                self.spec, member.name, grade, result, bool(findings.fault), findings.cause
+            )
             page = feedback.page()
             marked.grades.append(grade)
             marked.comments.append(self._to_send(feedback).comment() if self.with_comments else "")
@@ -69,7 +71,7 @@ class Marker:
             }
         if job.submission and choice:
             if len(job.members) > 1:
-                feedback = self._for_the_team(job, mark, result)
+                feedback = self._for_the_team(job, findings, result)
             sent = self._to_send(feedback)
             is_as_written = len(job.members) == 1 and sent is feedback
             marked.reply = _reply(
@@ -77,10 +79,10 @@ class Marker:
             )
         return marked
 
-    def _mark(self, submission: Submission) -> tuple[Mark, Choice | None]:
+    def _grade(self, submission: Submission) -> tuple[Findings, Choice | None]:
         digests = []
 
-        def grade(files: list[File]) -> Result:
+        def grade(files: list[SubmittedFile]) -> Result:
             result, digest = self.results.result(files)
             digests.append(digest)
             return result
@@ -89,27 +91,27 @@ class Marker:
             choice = choose(submission.files, grade)
         except (GraderFault, *DAMAGED) as fault:
             cause = fault.for_student if isinstance(fault, GraderFault) else ""
-            return Mark(fault=clean(str(fault)) or type(fault).__name__, cause=cause), None
-        mark = mark_of(choice.result, self.spec)
-        mark.looks = [*submission.doubts, *choice.looks, *mark.looks]
-        mark.digests = digests
-        mark.is_late = any(file.is_late for file in choice.used or choice.files)
-        mark.unused = [
+            return Findings(fault=clean(str(fault)) or type(fault).__name__, cause=cause), None
+        findings = findings_of(choice.result, self.spec)
+        findings.looks = [*submission.doubts, *choice.looks, *findings.looks]
+        findings.digests = digests
+        findings.is_late = any(file.is_late for file in choice.used or choice.files)
+        findings.unused = [
             (clean(file.item.name, 300), "another version or attempt counts")
             for file in submission.files
             if is_read(file.name) and file not in choice.files
         ]
         statements = [excerpt.text for excerpt in choice.result.excerpts]
-        mark.fingerprint, mark.is_published = self.fingerprints(statements)
-        return mark, choice
+        findings.fingerprint, findings.is_published = self.fingerprints(statements)
+        return findings, choice
 
-    def _decide(self, rows: list[Adjustment], mark: Mark) -> Grade:
-        scores = mark.scores
-        if scores is None and not mark.fault and any(row.question for row in rows):
+    def _decide(self, rows: list[Adjustment], findings: Findings) -> Grade:
+        scores = findings.scores
+        if scores is None and not findings.fault and any(row.question for row in rows):
             scores = dict.fromkeys((q.number for q in self.spec.graded), 0.0)  # marked on paper
         return decide(rows, scores, self.spec)
 
-    def _for_the_team(self, job: Job, mark: Mark, result: Result | None) -> Feedback:
+    def _for_the_team(self, job: Job, findings: Findings, result: Result | None) -> Feedback:
         """Every member reads the one file, so it has no decision that is about only some."""
 
         def decision(row: Adjustment) -> tuple:
@@ -118,9 +120,9 @@ class Marker:
         first, *others = (member.adjustments for member in job.members)
         shared = [r for r in first if all(decision(r) in map(decision, rows) for rows in others)]
         names = ", ".join(member.name for member in job.members)
-        grade = self._decide(shared, mark)
+        grade = self._decide(shared, findings)
         grade.changes.append(
-            Change(None, "", "This is for the whole team. Your own grade is in the gradebook.")
+            ScoreChange(None, "", "This is for the whole team. Your own grade is in the gradebook.")
         )
         return Feedback(self.spec, names, grade, result)
 

@@ -4,10 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from svmkit.classroom.layout import Column, Layout
-from svmkit.classroom.lms import layouts
-from svmkit.classroom.people import words
-from svmkit.classroom.sheets import (
+from svmkit.classroom.people.identity import words
+from svmkit.classroom.sheets.files import (
     Changes,
     ExcelSheet,
     TextSheet,
@@ -18,14 +16,15 @@ from svmkit.classroom.sheets import (
     number,
     spelled,
 )
-from svmkit.classroom.table import Table
+from svmkit.classroom.sheets.layout import Column, Layout
+from svmkit.classroom.sheets.table import SheetTable
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 
 
 @dataclass
 class Gradebook:
-    table: Table
+    table: SheetTable
     layout: Layout
     column: Column
     out_of: float | None = None  # None if nothing says, and then scores go in as they are
@@ -83,10 +82,14 @@ class Gradebook:
 
 
 def open_gradebook(
-    name: str, data: bytes, assignment: str, asked: str, out_of: float | None, last: str = ""
+    tabs: list[tuple[SheetTable, Layout]],
+    assignment: str,
+    asked: str,
+    out_of: float | None,
+    last: str = "",
 ) -> Gradebook:
     """`asked` and `out_of` are the staff's options, and `last` is the last run's column."""
-    tabs = layouts(name, data)
+    name = tabs[0][0].sheet.name
     books = [Gradebook(table, layout, c) for table, layout in tabs for c in layout.columns]
     if not books and len(tabs) == 1:  # a list of people
         table, layout = tabs[0]

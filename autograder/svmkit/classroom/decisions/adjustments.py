@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmkit.classroom.sheets import (
+from svmkit.classroom.sheets.files import (
     ExcelSheet,
     TextSheet,
     Value,
@@ -18,7 +18,7 @@ from svmkit.classroom.sheets import (
     readings,
     spelled,
 )
-from svmkit.classroom.table import Table, tables
+from svmkit.classroom.sheets.table import SheetTable, tables
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec
@@ -75,7 +75,7 @@ def _refuse_other_formats(path: Path) -> None:
             )
 
 
-def _table(path: Path) -> Table:
+def _table(path: Path) -> SheetTable:
     data = load(path) if path.exists() else b""
     is_empty = not data.strip(b" \t\r\n\xef\xbb\xbf")
     tabs = readings(NAME, EMPTY if is_empty else data, is_typed=True)
@@ -89,7 +89,7 @@ def _table(path: Path) -> Table:
     raise CourseError(f"{path} needs a header row, such as {','.join(COLUMNS[:5])}.")
 
 
-def _refuse_rows_above(table: Table) -> None:
+def _refuse_rows_above(table: SheetTable) -> None:
     """Sorting can put the header among the rows. Those above it are not titles."""
     for row in range(table.top):
         numbers = [table.cell(row, table.find(title)).rstrip("%") for title in ("set", "add")]
@@ -97,7 +97,7 @@ def _refuse_rows_above(table: Table) -> None:
             raise CourseError(f"{table.where(row)} is above the header. Move the header up.")
 
 
-def _adjustment(table: Table, row: int, spec: Spec) -> Adjustment:
+def _adjustment(table: SheetTable, row: int, spec: Spec) -> Adjustment:
     cells = {title: table.cell(row, table.find(title)) for title in COLUMNS}
     try:
         adjustment = Adjustment(

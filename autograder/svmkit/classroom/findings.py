@@ -11,7 +11,7 @@ MISTAKE, ANSWER, UNNAMED = "mistake", "answer", "unnamed"
 
 
 @dataclass(frozen=True)
-class Error:
+class ErrorGroup:
     """Equal for students who made the same one."""
 
     kind: str
@@ -22,13 +22,13 @@ class Error:
 
 
 @dataclass
-class Mark:
+class Findings:
     scores: dict[int, float] | None = None  # by question; None if the grader failed
     fault: str = ""  # then, why
     cause: str = ""  # and what the student may be told of it
     blank: list[int] = field(default_factory=list)  # questions
     failed: list[str] = field(default_factory=list)  # hidden checks
-    errors: list[Error] = field(default_factory=list)
+    errors: list[ErrorGroup] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
     written: dict[int, str] = field(default_factory=dict)  # the answers in words, by question
     is_late: bool = False
@@ -47,9 +47,9 @@ def pointed_lines(questions: list[QuestionResult]) -> list[Line]:
     return list(dict.fromkeys(line for check in checks for line in check.lines))
 
 
-def mark_of(result: Result, spec: Spec) -> Mark:
+def findings_of(result: Result, spec: Spec) -> Findings:
     started = [question for question in result.questions if question.started]
-    return Mark(
+    return Findings(
         scores={question.number: float(question.score) for question in result.questions},
         blank=[question.number for question in result.questions if not question.started],
         failed=[
@@ -61,10 +61,10 @@ def mark_of(result: Result, spec: Spec) -> Mark:
     )
 
 
-def _errors(question: QuestionResult, spec: Spec) -> list[Error]:
+def _errors(question: QuestionResult, spec: Spec) -> list[ErrorGroup]:
     number = question.number
     errors = [
-        Error(MISTAKE, number, name.replace("_", " "), hint=hint)
+        ErrorGroup(MISTAKE, number, name.replace("_", " "), hint=hint)
         for name, hint in question.mistakes.items()
     ]
     named = {check.function for check in question.public + question.hidden if check.mistake}
@@ -79,10 +79,10 @@ def _errors(question: QuestionResult, spec: Spec) -> list[Error]:
     for name, checks in failures.items():
         if name in spec.answers:
             errors.append(
-                Error(ANSWER, number, checks[0].title, (checks[0].output,), checks[0].hint)
+                ErrorGroup(ANSWER, number, checks[0].title, (checks[0].output,), checks[0].hint)
             )
         else:
-            errors.append(Error(UNNAMED, number, name, tuple(map(_returned, checks))))
+            errors.append(ErrorGroup(UNNAMED, number, name, tuple(map(_returned, checks))))
     return errors
 
 

@@ -4,14 +4,14 @@ import functools
 import itertools
 from collections.abc import Collection, Iterable
 
-from svmkit.classroom.people import MAX_LENGTH, words
-from svmkit.classroom.sheets import Sheet, TextSheet
+from svmkit.classroom.people.identity import MAX_LENGTH, words
+from svmkit.classroom.sheets.files import Sheet, TextSheet
 from svmkit.model.errors import CourseError
 
 MAX_TITLE_ROWS = 20
 
 
-class Table:
+class SheetTable:
     def __init__(self, sheet: Sheet, top: int) -> None:
         self.sheet, self.top, self.header = sheet, top, sheet.rows[top]
         self.titles = [" ".join(words(title[:MAX_LENGTH])) for title in self.header]
@@ -51,10 +51,10 @@ class Table:
                 )
 
 
-def tables(sheets: Iterable[Sheet], expected: Collection[str]) -> list[Table]:
+def tables(sheets: Iterable[Sheet], expected: Collection[str]) -> list[SheetTable]:
     """Each of the first rows as the header, starting with the one with most `expected` titles."""
     found = []
     for sheet in sheets:
         tops = (at for at, row in enumerate(sheet.rows) if sum(bool(c.strip()) for c in row) > 1)
-        found += [Table(sheet, top) for top in itertools.islice(tops, MAX_TITLE_ROWS)]
+        found += [SheetTable(sheet, top) for top in itertools.islice(tops, MAX_TITLE_ROWS)]
     return sorted(found, key=lambda table: -len(set(table.titles).intersection(expected)))

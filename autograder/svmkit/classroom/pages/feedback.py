@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from svmkit.classroom.decisions import Grade
-from svmkit.classroom.mark import pointed_lines
-from svmkit.classroom.sheets import spelled
+from svmkit.classroom.decisions.grades import Grade
+from svmkit.classroom.findings import pointed_lines
+from svmkit.classroom.sheets.files import spelled
 from svmkit.model.result import CheckResult, Result
 from svmkit.model.spec import Spec
 from svmkit.views.code import listing, underlined

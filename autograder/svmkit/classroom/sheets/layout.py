@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from svmkit.classroom.people import EMAIL, LOGIN, NUMBER, Person, words
-from svmkit.classroom.table import Table
+from svmkit.classroom.people.identity import EMAIL, LOGIN, NUMBER, Person, words
+from svmkit.classroom.sheets.table import SheetTable
 
 
 def _titles(text: str) -> list[str]:
@@ -76,7 +76,7 @@ class Layout:
 
 
 def read_people(
-    table: Table, own: Mapping[str, int | None] | None = None, teams: Sequence[int] = ()
+    table: SheetTable, own: Mapping[str, int | None] | None = None, teams: Sequence[int] = ()
 ) -> dict[int, Person]:
     """Who each row is. `own` gives the columns of kinds that their titles do not tell."""
     columns = {kind: at for kind, at in (own or {}).items() if at is not None}
@@ -107,7 +107,7 @@ def _is_somebody(person: Person) -> bool:
     return text not in ("", "total", "sum", "average", "mean", "median", *MAXIMUM)
 
 
-def other_columns(table: Table, taken: Collection[int | None] = ()) -> list[int]:
+def other_columns(table: SheetTable, taken: Collection[int | None] = ()) -> list[int]:
     """The columns that are not known to hold something other than a grade."""
     known = {"", "max", *WHO, *TEAM, *MAXIMUM}
     return [
@@ -117,7 +117,7 @@ def other_columns(table: Table, taken: Collection[int | None] = ()) -> list[int]
     ]
 
 
-def points_rows(table: Table, people: dict[int, Person]) -> list[int]:
+def points_rows(table: SheetTable, people: dict[int, Person]) -> list[int]:
     """The rows that say what each column is out of, wherever sorting has put them."""
     students = {row for row, person in people.items() if person.name and person.ids}
     return [

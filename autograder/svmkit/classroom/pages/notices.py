@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from svmkit.classroom.adjustments import Adjustment
-from svmkit.classroom.decisions import set_row
-from svmkit.classroom.graded import PUBLISHED, GradedClass, Items, Notice, Row
-from svmkit.classroom.memory import same_score
-from svmkit.classroom.roster import Roster
-from svmkit.classroom.sheets import spelled
+from svmkit.classroom.decisions.adjustments import Adjustment
+from svmkit.classroom.decisions.grades import set_row
+from svmkit.classroom.graded import PUBLISHED, GradedClass, GradedStudent, Items, Notice
+from svmkit.classroom.people.roster import Roster
+from svmkit.classroom.run_state import same_score
+from svmkit.classroom.sheets.files import spelled
 from svmkit.model.show import count
 
 
 def looks(graded: GradedClass) -> list[Notice]:
-    faults = [([row.student], row.mark.fault) for row in graded.ungraded]
+    faults = [([row.student], row.findings.fault) for row in graded.ungraded]
     own = [
         ([row.student], " ".join(reasons))
         for row in graded.rows
@@ -60,7 +60,7 @@ def unmarked(graded: GradedClass) -> Notice:
     )
 
 
-def _unsettled_copies(group: list[Row]) -> list[Row]:
+def _unsettled_copies(group: list[GradedStudent]) -> list[GradedStudent]:
     unsettled = [row for row in group if row.copy in row.looks]
     return group if unsettled and group[0].copy != PUBLISHED else unsettled
 
@@ -92,7 +92,7 @@ def decisions(graded: GradedClass) -> list[Notice]:
     for row in (row for row in graded.rows if row.adjustments):
         text = "; ".join(map(str, row.grade.adjustments))
         if row.grade.is_set:
-            own = "no score" if row.mark.score is None else spelled(row.mark.score)
+            own = "no score" if row.findings.score is None else spelled(row.findings.score)
             overrides.append(([row.student], f"{text} (svmkit gives {own})"))
         elif text:
             others.append(([row.student], text))
@@ -106,7 +106,7 @@ def decisions(graded: GradedClass) -> list[Notice]:
     ]
 
 
-def _why_idle(adjustment: Adjustment, row: Row) -> str:
+def _why_idle(adjustment: Adjustment, row: GradedStudent) -> str:
     if adjustment.set is None and adjustment.add is None:
         is_forgotten = not (adjustment.file or row.all_looks)
         return "it has no points, and there is no look to settle" if is_forgotten else ""
@@ -136,7 +136,7 @@ def changes(graded: GradedClass, roster: Roster, gone: Sequence[str]) -> list[No
         if (old := row.record.total) is not None
         and not same_score(old, None, row.grade.score, None)
     ]
-    marks = {id(row.mark): row.mark for row in graded.rows}.values()  # a team has one
+    marks = {id(row.findings): row.findings for row in graded.rows}.values()  # a team has one
     unused = roster.download.unused + [pair for mark in marks for pair in mark.unused]
     return [
         Notice("Score moved", moved),

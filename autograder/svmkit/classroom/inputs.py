@@ -4,20 +4,22 @@ import contextlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from svmkit.classroom import adjustments, lms
-from svmkit.classroom.adjustments import Adjustment, add_rows, read_adjustments
+from svmkit.classroom import lms
 from svmkit.classroom.cells import CellReader
-from svmkit.classroom.decisions import assign, hand_over_files
+from svmkit.classroom.decisions import adjustments
+from svmkit.classroom.decisions.adjustments import Adjustment, add_rows, read_adjustments
+from svmkit.classroom.decisions.grades import assign, hand_over_files
 from svmkit.classroom.edits import Finder
-from svmkit.classroom.folder import OURS, SHEETS, OutFolder, digest
-from svmkit.classroom.gradebook import Gradebook, open_gradebook
 from svmkit.classroom.graded import Notice
-from svmkit.classroom.listing import Item, list_items
-from svmkit.classroom.lms.system import Context
-from svmkit.classroom.memory import Memory, rebuild, recall
-from svmkit.classroom.people import Directory, Person, plain_id
-from svmkit.classroom.roster import Roster, Student, known_people
-from svmkit.classroom.sheets import MAX_SIZE, load, spelled
+from svmkit.classroom.lms.listing import list_items
+from svmkit.classroom.lms.system import NameHints
+from svmkit.classroom.out_folder import OURS, SHEETS, OutFolder, digest
+from svmkit.classroom.people.identity import Directory, Person, plain_id
+from svmkit.classroom.people.roster import Roster, RosterEntry, known_people
+from svmkit.classroom.people.submissions import Item
+from svmkit.classroom.run_state import ClassState, rebuild, recall
+from svmkit.classroom.sheets.files import MAX_SIZE, load, spelled
+from svmkit.classroom.sheets.gradebook import Gradebook, open_gradebook
 from svmkit.course.assignment import Assignment
 from svmkit.course.folders import as_on_host, is_bundled
 from svmkit.model.errors import CourseError
@@ -35,7 +37,7 @@ class Options:
     roster: Path | None = None
 
 
-class Intake:
+class RunInputs:
     def __init__(self, assignment: Assignment, options: Options, out: OutFolder) -> None:
         self.assignment, self.spec, self.options, self.out = (
             assignment,
@@ -44,14 +46,14 @@ class Intake:
             out,
         )
         self.notices: list[Notice] = []
-        self.memory = self._recall()
+        self.state = self._recall()
         self._check_course()
         self.gradebook = self._open_gradebook()
         self._read_class()
         self._rows = self._read_adjustments()
         hand_over_files(self._rows, self.roster)
         self.adjustments = assign(self._rows, self.roster)
-        self.records = self.memory.recognise(self.roster)
+        self.records = self.state.recognise(self.roster)
         self.gone = self._gone()
         if self.gradebook and not any(s.submission and s.row is not None for s in self.students):
             raise CourseError(
@@ -61,15 +63,15 @@ class Intake:
         self.sheets = {name: out.read(name) for name in SHEETS}  # as they are now
 
     @property
-    def students(self) -> list[Student]:
+    def students(self) -> list[RosterEntry]:
         return self.roster.students
 
-    def _recall(self) -> Memory:
+    def _recall(self) -> ClassState:
         path = self.out.path
-        if memory := recall(path, self.spec.points):
-            return memory
-        memory = rebuild(path, self.spec.points)
-        if memory or (self.out.state / "scores.json").exists() or self.out.saved.exists():
+        if state := recall(path, self.spec.points):
+            return state
+        state = rebuild(path, self.spec.points)
+        if state or (self.out.state / "scores.json").exists() or self.out.saved.exists():
             text = "It is made again from the students' results. Older scores are forgotten."
             self.notices.append(Notice.of(".svmkit/scores.json was damaged or missing", [text]))
         elif in_the_way := [name for name in OURS if (path / name).exists()]:
@@ -77,23 +79,23 @@ class Intake:
                 f"{path / in_the_way[0]} is not svmkit's, and would be overwritten. "
                 "Choose another --out folder."
             )
-        return memory or Memory(self.spec.name)
+        return state or ClassState(self.spec.name)
 
     def _check_course(self) -> None:
-        memory, path, folder = self.memory, self.out.path, self.assignment.folder
-        if memory.assignment != folder.name:
-            other = clean(memory.assignment)
+        state, path, folder = self.state, self.out.path, self.assignment.folder
+        if state.assignment != folder.name:
+            other = clean(state.assignment)
             raise CourseError(f"{path} holds the grades of {other}. Choose another --out folder.")
         course = clean(as_on_host(str(folder.parents[1])))
         seed = digest(self.assignment.settings.seed.encode())
         # A course that has only moved, or only been given a new seed, is the same course.
-        is_another = memory.course and memory.course != course and memory.seed != seed
-        if not memory.bundled and (is_bundled(folder) or is_another):
+        is_another = state.course and state.course != course and state.seed != seed
+        if not state.bundled and (is_bundled(folder) or is_another):
             raise CourseError(
                 f"{path} was graded with a course of your own, which this is not. Run this from "
-                f"{memory.course or 'its folder'}, or choose another --out."
+                f"{state.course or 'its folder'}, or choose another --out."
             )
-        memory.bundled, memory.course, memory.seed = is_bundled(folder), course, seed
+        state.bundled, state.course, state.seed = is_bundled(folder), course, seed
 
     def _open_gradebook(self) -> Gradebook | None:
         options = self.options
@@ -101,37 +103,37 @@ class Intake:
             if options.column or options.out_of:
                 raise CourseError("--column and --out-of need --gradebook.")
             return None
-        name, data = str(options.gradebook), load(options.gradebook)
-        last = self.memory.column
-        book = open_gradebook(name, data, self.spec.name, options.column, options.out_of, last)
+        tabs = lms.layouts(str(options.gradebook), load(options.gradebook))
+        last = self.state.column
+        book = open_gradebook(tabs, self.spec.name, options.column, options.out_of, last)
         if book.out_of is None and book.header == last:
-            book.out_of = self.memory.out_of
+            book.out_of = self.state.out_of
         return book
 
     def _read_class(self) -> None:
-        options, memory = self.options, self.memory
+        options, state = self.options, self.state
         skip = [self.out.path, *filter(None, [options.gradebook, options.roster])]
         items = lms.unwrapped(list_items(options.submissions, skip), self.spec.name)
         if options.roster:
-            memory.roster = _people(str(options.roster), load(options.roster))
+            state.roster = _people(str(options.roster), load(options.roster))
         elif item := lms.roster_in(items):
-            memory.roster = _people(item.name, _load_item(item))
+            state.roster = _people(item.name, _load_item(item))
             items.remove(item)
         if self.gradebook:
-            memory.gradebook = list(self.gradebook.layout.people.values())
-            known = known_people(self.gradebook.layout.people, memory.roster)
+            state.gradebook = list(self.gradebook.layout.people.values())
+            known = known_people(self.gradebook.layout.people, state.roster)
         else:
-            if not memory.gradebook and (data := self.out.read("gradebook.csv")):
+            if not state.gradebook and (data := self.out.read("gradebook.csv")):
                 with contextlib.suppress(CourseError):  # then looking for its edits says so
-                    memory.gradebook = _people("gradebook.csv", data)
-            known = known_people(dict(enumerate(memory.gradebook)), memory.roster)
-        context = Context(self.spec.name, Directory(student.person for student in known))
-        self.system, download = lms.recognise(items, context)
+                    state.gradebook = _people("gradebook.csv", data)
+            known = known_people(dict(enumerate(state.gradebook)), state.roster)
+        hints = NameHints(self.spec.name, Directory(student.person for student in known))
+        self.system, download = lms.recognise(items, hints)
         self.roster = Roster(known, download)
 
     def _read_adjustments(self) -> list[Adjustment]:
         path = self.out.path / adjustments.NAME
-        if self.memory.adjustments and not path.exists():
+        if self.state.adjustments and not path.exists():
             raise CourseError(
                 f"{path} is gone, and it held decisions. There is a copy in {self.out.state}. "
                 "Put it back or, to drop them all, make an empty file of that name."
@@ -140,7 +142,7 @@ class Intake:
 
     def _gone(self) -> list[str]:
         """Those whose work was in the last run, and is not in this one."""
-        before = [record for record in self.memory.records if record.has_work]
+        before = [record for record in self.state.records if record.has_work]
         here = {id(record) for student, record in self.records.items() if student.submission}
         # Work that has been found to be a team's, or someone else's, is not gone.
         submissions = self.roster.download.submissions.values()
@@ -160,7 +162,7 @@ class Intake:
         if not (out.path / adjustments.NAME).exists():
             write_whole(out.path / adjustments.NAME, adjustments.EMPTY)
         self._note_removed_rows()
-        cells = CellReader(self.spec, self.roster, self.memory, self.records)
+        cells = CellReader(self.spec, self.roster, self.state, self.records)
         finder = Finder(cells, self.gradebook)
         for name, data in self.sheets.items():
             if data is not None and not out.is_ours(name, data) and data not in out.copies(name):
@@ -223,8 +225,8 @@ class Intake:
         path = self.out.path / adjustments.NAME
         self.out.hide(path)
         write_whole(self.out.state / adjustments.NAME, path.read_bytes())
-        self.memory.adjustments = len(self._rows)
-        self.memory.save(self.out.path)
+        self.state.adjustments = len(self._rows)
+        self.state.save(self.out.path)
 
 
 def _what(row: Adjustment) -> str:

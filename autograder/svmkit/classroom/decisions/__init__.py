@@ -1,0 +1,1 @@
+"""What the staff decide, and what it does to a grade."""

@@ -1,0 +1,1 @@
+"""What people read: feedback, the report, the marking page and the quiz."""

@@ -1,0 +1,1 @@
+"""Gradebooks and other spreadsheets: reading them, and filling them in."""
