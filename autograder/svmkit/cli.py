@@ -6,6 +6,7 @@ import json
 import logging
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,9 @@ def main() -> None:
         click.echo(error.format_message())
     except click.ClickException as error:
         _stop(error.format_message(), 2)
-    except (CourseError, OSError) as error:
+    except CourseError as error:
+        _stop(error.args[0], 2, error.args[1:])
+    except OSError as error:
         _stop(str(error), 2)
     except GraderFault as error:
         _stop(f"not graded, through no fault of the student's: {error}", 1)
@@ -56,8 +59,9 @@ def main() -> None:
         gc.freeze()  # or Python looks through all objects once more, to end
 
 
-def _stop(message: str, status: int) -> None:
-    click.echo(f"svmkit: {' '.join(as_on_host(message).split())}", err=True)
+def _stop(message: str, status: int, cases: Sequence[str] = ()) -> None:
+    lines = (" ".join(as_on_host(line).split()) for line in [message, *cases])
+    click.echo("svmkit: " + "\n  ".join(lines), err=True)
     sys.exit(status)
 
 
@@ -241,6 +245,15 @@ def _too_new(folder: Path) -> str:
     return "" if HOST_PATHS in os.environ else too_new(read_settings(folder / "assignment.toml"))
 
 
+def _spelled(option: str, value: Any) -> list[str | Path]:
+    """An option as it is typed, with its paths still paths."""
+    if value is True:
+        return [option]
+    if isinstance(value, tuple):
+        return [part for one in value for part in _spelled(option, one)]
+    return [option, value if isinstance(value, Path) else str(value)]
+
+
 @cli.command("grade-class")
 @click.argument("name")
 @click.argument("submissions", type=_EXISTING)
@@ -261,6 +274,13 @@ def _too_new(folder: Path) -> str:
 @click.option(
     "--roster", type=_SHEET, help="A list that gives students' teams or GitHub user names."
 )
+@click.option(
+    "--add",
+    type=_SHEET,
+    multiple=True,
+    help="Rows for adjustments.csv, such as the marks that written.html saves. May be repeated.",
+)
+@click.option("--quiz", is_flag=True, help="Also write a quiz for each student on their own code.")
 @_bundled
 @_no_sandbox
 def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> None:
@@ -277,15 +297,14 @@ def grade_class(name: str, bundled: bool, no_sandbox: bool, **given: Any) -> Non
             arguments.append("--bundled")
         for option, value in given.items():
             if value and option != "submissions":
-                text = value if isinstance(value, Path) else str(value)
-                arguments += [f"--{option.replace('_', '-')}", text]
+                arguments += _spelled(f"--{option.replace('_', '-')}", value)
         sys.exit(container.run(folder, arguments, given["out"]))
 
     if advice := _too_new(folder):
         raise CourseError(f"Nothing was graded: {advice}")
 
     from svmkit.classroom.inputs import Options
-    from svmkit.classroom.pages.report import summary_text
+    from svmkit.classroom.pages.terminal import summary_text
     from svmkit.classroom.run import grade_class
 
     options = Options(**given)

@@ -571,13 +571,6 @@ if ready(1, 2, 7, 9, 11):
 #
 # BEGIN SOLUTION
 # I recommend A, and would expect a balanced accuracy of about 0.81 on new patients. C's numbers cannot be used: its features were chosen with the labels of all the patients, so even its outer folds had a say in the model. It must be run again with the selection inside the pipeline. B's 0.87 is the best of 400 tries and so partly luck, as its nested 0.79 shows. Accuracy says little here, because calling everyone healthy already gets 0.90. A's lead over B is smaller than the spread between folds, so I am not sure that it is really better, but it is simpler, and needs only 12 measurements.
-#
-# Rubric, in quarters of the points:
-#
-# - Recommends A (or B, with a sound reason), and expects its nested score.
-# - Rejects C because selecting features on all the patients is a leak, which nesting does not cure.
-# - Explains B's 0.87 as the luck of a large search, or accuracy as misleading at 1 in 10. Half for naming either without a reason.
-# - Says that A and B are too close to rank with confidence, given the spread.
 # END SOLUTION
 #
 # ### Question 13: the concept questions ({{q13.points}})

@@ -2,8 +2,13 @@
 
 import csv
 import io
+import json
 
 from support import ANSWER, MEAN, RIGHT, VARIANCE
+
+from svmkit.authoring.samples import as_notebook
+from svmkit.authoring.student_zip import student_files
+from svmkit.upload.written import PLACEHOLDER
 
 MEDIAN = "import numpy as np\ndef mean(x): return np.median(x)\n" + VARIANCE + ANSWER
 # A submission of stats1 for each of these scores, out of 10.
@@ -40,11 +45,31 @@ def moodle_sheet(rows, maximum="10.00"):
     )
 
 
-def gradescope_metadata(submitters):
+def gradescope_metadata(submitters, times=None):
     """`submitters` has, for each submission's number, a list of (name, SID, email)."""
     return "---\n" + "".join(
         f"submission_{number}:\n  :submitters:\n"
         + "".join(f"  - :name: {n}\n    :sid: '{s}'\n    :email: {e}\n" for n, s, e in people)
+        + (f"  :created_at: {times[number]}\n" if times else "")
         + "...\n"
         for number, people in submitters.items()
     )
+
+
+CLASS = canvas_class({11: 10, 12: 6, 13: 4})
+EMPTY = dict.fromkeys([11, 12, 13, 14], "")
+TWELVE = "last12first12"
+
+
+def cells(desk):
+    """The scores in the gradebook that was filled in, in the order of its rows."""
+    return list(desk.column("ID", "stats1 (77)").values())
+
+
+def answered(key, words, code=RIGHT):
+    """The handout of `key`, with these words as its written answer."""
+    notebook = json.loads(student_files(key)["stats1.ipynb"])
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"]).replace(PLACEHOLDER, words)
+    notebook["cells"] += json.loads(as_notebook(code))["cells"]
+    return json.dumps(notebook)

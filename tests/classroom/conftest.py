@@ -9,12 +9,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from support import write
+from support import edit, example_course, with_written, write
 
 from svmkit.classroom import grade_one, run, saved_results
 from svmkit.classroom.inputs import Options
-from svmkit.classroom.pages.report import summary_text
+from svmkit.classroom.pages.terminal import summary_text
 from svmkit.grading.grade import grade
+from svmkit.grading.prepare import open_key
 
 _RESULTS = {}
 
@@ -52,6 +53,14 @@ class Desk:
     def adjust(self, *rows, header="student,question,set,add,reason,file"):
         write(self.out, {"adjustments.csv": "\n".join([header, *rows]) + "\n"})
 
+    def add(self, *rows, header="student,question,set,add,reason,replaces", **options):
+        """Runs with --add and a file of these rows."""
+        path = write(self.path, {"marks.csv": "\n".join([header, *rows])}) / "marks.csv"
+        return self.run(add=[path], **options)
+
+    def snapshot(self):
+        return {path: path.read_bytes() for path in self.out.rglob("*") if path.is_file()}
+
     def replies(self):
         with zipfile.ZipFile(self.out / "feedback.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}
@@ -82,3 +91,33 @@ def desk(tmp_path, stats1, sandbox, monkeypatch):
         real = module.open_key
         monkeypatch.setattr(module, "open_key", lambda f, real=real: opened.get(f) or real(f))
     return desk
+
+
+RUBRIC = """
+rubric = [
+    { points = 3, text = "Says that the mean $\\\\bar x$ is fitted." },
+    { points = 2, text = "Names the degree of freedom." },
+    { points = -1, text = "Rambles." },
+]
+"""
+
+
+@pytest.fixture(scope="session")
+def key(tmp_path_factory):
+    """stats1, with a written question 4 of 5 points that has a rubric."""
+    folder = with_written(example_course(tmp_path_factory.mktemp("written")))
+    edit(folder / "assignment.toml", "written = true", f"written = true{RUBRIC}")
+    return open_key(folder)
+
+
+@pytest.fixture
+def chromium():
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    from playwright.sync_api import sync_playwright
+
+    quiet = ["--disable-background-networking", "--disable-component-update"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield browser
+        browser.close()

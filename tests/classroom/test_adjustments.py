@@ -6,23 +6,27 @@ import re
 import stat
 
 import pytest
-from classes import MEDIAN, WORK, as_csv, canvas_book, canvas_class, moodle_sheet
+from classes import (
+    CLASS,
+    EMPTY,
+    MEDIAN,
+    TWELVE,
+    WORK,
+    as_csv,
+    canvas_book,
+    canvas_class,
+    cells,
+    moodle_sheet,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 from support import RIGHT, edit, example_course, write
 
-from svmkit.classroom import run, saved_results
+from svmkit.authoring.samples import as_notebook
+from svmkit.classroom import saved_results
 from svmkit.classroom.decisions.adjustments import Adjustment
 from svmkit.classroom.decisions.grades import decide
 from svmkit.model.errors import CourseError, GraderFault
-
-CLASS = canvas_class({11: 10, 12: 6, 13: 4})
-EMPTY = dict.fromkeys([11, 12, 13, 14], "")
-TWELVE = "last12first12"
-
-
-def cells(desk):
-    return list(desk.column("ID", "stats1 (77)").values())
 
 
 @pytest.mark.parametrize(
@@ -49,6 +53,8 @@ def test_a_decision_reaches_every_file(desk, rows, score, shown):
     assert shown.replace("Excused", "EX: Ill") in desk.text("report.html")
     results = json.loads(desk.text(f"students/{TWELVE}/results.json"))
     assert results.get("score") == (None if score == "EX" else float(score))
+    if score != "EX":
+        assert sum(test["score"] for test in results["tests"]) == pytest.approx(float(score))
     assert desk.text("adjustments.csv") == before
 
 
@@ -69,6 +75,7 @@ def test_the_order_of_the_rows_changes_nothing_and_no_grade_is_negative(stats1, 
     [
         (["12,,8", "", "nobody,,8"], "line 4: 'nobody' is nobody"),
         (["12,,8", "u12,,7"], "line 3: it sets the total .* and line 2"),
+        (["12,1,65"], "line 2: it sets question 1 to 65, out of 4"),
         (["12,1,3", "12,1,3"], "line 3: it sets question 1"),
         (["13,,8"], "line 2: '13' could be 'last13first13' or 'Last14, First14'"),
         (["12,4,1"], "line 2: '4' is not a graded question"),
@@ -105,25 +112,6 @@ def test_a_decision_outside_the_columns_is_not_passed_over(desk, text, cause):
         desk.run(CLASS)
 
 
-@pytest.mark.parametrize(
-    "encoding, delimiter", [("utf-16", "\t"), ("cp1252", ";"), ("utf-8-sig", ",")]
-)
-def test_a_recorded_edit_is_appended_in_the_form_that_the_file_has(desk, encoding, delimiter):
-    rows = [["Week 1"], [], ["Reason", " Student", "ADD"], ["Très tard", "11", "-0,5"]]
-    write(desk.out, {"adjustments.csv": as_csv(rows, delimiter).rstrip().encode(encoding)})
-    desk.run(CLASS)
-    edit(desk.out / "grades.csv", f"{TWELVE},6,", f"{TWELVE},7.5,")
-    desk.run()
-    assert list(desk.scores().values()) == ["9.5", "7.5", "4"]
-    rows[2].append("set")
-    assert (
-        (desk.out / "adjustments.csv")
-        .read_bytes()
-        .decode(encoding)
-        .startswith(as_csv(rows, delimiter))
-    )
-
-
 def test_decisions_saved_in_another_format_or_deleted_are_not_dropped(desk):
     desk.adjust("12,,8")
     desk.run(CLASS)
@@ -155,14 +143,6 @@ def test_a_mistyped_number_is_not_taken_for_a_group_that_is_no_team(desk):
     desk.adjust("3,,0")
     with pytest.raises(CourseError, match="'3' is nobody"):
         desk.run({"aa.py": RIGHT, "bb.py": RIGHT}, "Name,ID,Group\naa,1,3\nbb,2,3\n")
-
-
-def test_an_edit_to_a_question_that_is_added_to_is_not_added_to_again(desk):
-    desk.adjust("12,1,,1")
-    desk.run(CLASS)
-    edit(desk.out / "grades.csv", f"{TWELVE},7,1,", f"{TWELVE},7,3,")
-    with pytest.raises(CourseError, match="line 3: adjustments.csv adds to this score"):
-        desk.run()
 
 
 def test_a_student_without_work_or_without_a_result_can_be_given_a_total(desk, monkeypatch):
@@ -226,129 +206,6 @@ def test_the_staff_say_whose_a_stray_file_is_and_who_shares_a_partners(desk):
     assert "Not in feedback.zip (1):\n  Last14, First14" in said
 
 
-@pytest.mark.parametrize(
-    "name, old, new, expected",
-    [
-        ("gradebook.csv", "u12,A,30", "u12,A,33.33", ["50", "33.33", "20", ""]),
-        ("gradebook.csv", "u12,A,30", "u12,A,EX", ["50", "EX", "20", ""]),
-        ("gradebook.csv", "u12,A,30", "u12,A,see me", ["50", "see me", "20", ""]),
-        ("gradebook.csv", "u12,A,30", "u12,A,", ["50", "", "20", ""]),
-        ("gradebook.csv", "u14,A,", "u14,A,0", ["50", "30", "20", "0"]),
-        ("grades.csv", f"{TWELVE},6,0,", f"{TWELVE},7,0,", ["50", "35", "20", ""]),
-        ("grades.csv", f"{TWELVE},6,0,", f"{TWELVE},6,2,", ["50", "40", "20", ""]),
-        ("grades.csv", f"{TWELVE},6,0,", f"{TWELVE},8,2,", ["50", "40", "20", ""]),
-    ],
-)
-def test_a_score_edited_in_a_generated_file_is_kept(desk, name, old, new, expected):
-    book = canvas_book(EMPTY, "50")
-    desk.run(CLASS, book)
-    edit(desk.out / name, old, new)
-    assert f"Changed in {name}, and now in adjustments.csv (1)" in desk.run(book=book)
-    desk.run(book=book)
-    assert cells(desk) == expected
-    assert len(desk.table("adjustments.csv")) == 1
-    assert new in desk.text(f"kept/1/{name}")
-
-
-def test_an_edit_that_could_be_either_students_is_listed_and_given_to_neither(desk):
-    desk.run({"007.py": WORK[4], "7.py": WORK[6]})
-    edit(desk.out / "grades.csv", "007,4,", "7,9,")
-    assert "Edits that are not carried over (1):\n  grades.csv, line 2: 9" in desk.run()
-    assert desk.scores() == {"007": "4", "7": "6"}
-
-
-def test_an_edit_can_be_edited_and_undone(desk):
-    desk.run(CLASS)
-    for old, new in [(6, 8), (8, 9), (9, 8), (8, 6), (6, 7)]:
-        edit(desk.out / "import.csv", f"12,,,,{old}", f"12,,,,{new}")
-        desk.run()
-        assert desk.column("ID", "stats1", "import.csv")["12"] == str(new)
-    desk.adjust()
-    assert f"{TWELVE}: 7 -> 6" in desk.run()
-
-
-def test_a_generated_file_that_is_only_saved_again_changes_nothing(desk):
-    desk.run(CLASS)
-    header, points, *rows = desk.text("import.csv").replace(",", ";").splitlines()
-    header, points = header.replace("stats1", "Homework (7)"), points.replace("10", "100")
-    write(desk.out, {"import.csv": "\n".join([header, *(f"{row}0,00" for row in rows), points])})
-    desk.run()
-    assert desk.table("adjustments.csv") == []
-
-
-def test_two_edits_that_disagree_stop_the_run_until_one_is_deleted(desk):
-    desk.run(CLASS)
-    edit(desk.out / "import.csv", "12,,,,6", "12,,,,8")
-    desk.adjust("12,,7")
-    for _ in range(2):
-        with pytest.raises(CourseError, match="to '8', and line 2 sets it to '7'"):
-            desk.run()
-    desk.adjust("12,,7")
-    desk.run()
-    assert desk.scores()[TWELVE] == "7"
-
-
-def test_an_old_copy_saved_over_a_new_file_is_not_taken_for_decisions(desk):
-    desk.run(CLASS)
-    old = desk.text("import.csv")
-    desk.run(canvas_class({11: 10, 12: 9, 13: 9}))
-    write(desk.out, {"import.csv": old.replace("11,,,,10", "11,,,,5")})
-    with pytest.raises(CourseError, match="an earlier score for 2 students"):
-        desk.run()
-    (desk.out / "import.csv").unlink()
-    desk.run()
-    assert list(desk.scores().values()) == ["5", "9", "9"]
-
-
-def test_a_file_edited_during_the_run_is_not_overwritten(desk, monkeypatch):
-    desk.run(CLASS)
-    with monkeypatch.context() as patch:
-        patch.setattr(run, "flag_copies", lambda _: edit(desk.out / "import.csv", ",6", ",8"))
-        with pytest.raises(CourseError, match="changed during this run"):
-            desk.run()
-    desk.run()
-    assert desk.scores()[TWELVE] == "8"
-
-
-@pytest.mark.parametrize("first_book", [None, canvas_book(EMPTY, "50")], ids=["import", "export"])
-def test_a_score_changed_in_the_lms_is_kept_and_svmkits_own_are_updated(desk, first_book):
-    desk.run(CLASS, first_book)
-    desk.run(canvas_class({11: 9, 12: 6, 13: 5}), first_book)  # and this one is never imported
-    exported = canvas_book({11: "50.00", 12: "42.50", 13: "20.00", 14: "0"}, "50")
-    said = desk.run(canvas_class({11: 6, 12: 10, 13: 9}), exported)
-    assert cells(desk) == ["30", "42.5", "45", "0"]
-    assert "Last12, First12: Total set to 8.5: Changed by the staff (svmkit gives 10)" in said
-    desk.run(book=canvas_book(EMPTY, "50"))  # an old export, by mistake
-    assert cells(desk)[1] == "42.5"
-    desk.run(book=exported.replace("42.50", "44"))
-    desk.run(book=exported)
-    assert cells(desk)[1] == "44"
-
-
-def test_a_change_in_the_lms_is_not_overruled_unseen(desk):
-    desk.run(CLASS, canvas_book(EMPTY | {13: "1"}))
-    edit(desk.out / "gradebook.csv", "u12,A,6", "u12,A,7")
-    exported = canvas_book({11: "10", 12: "8", 13: "1", 14: ""})
-    desk.adjust("13,,4")
-    with pytest.raises(CourseError, match="line 4: .* to '8', and line 3 .* svmkit added this one"):
-        desk.run(book=exported)
-    desk.adjust("13,,4", "12,,7")
-    desk.run(book=exported)
-    assert cells(desk) == ["10", "7", "4", ""]
-
-
-def test_grades_that_were_there_before_stay_and_decide_nothing(desk):
-    wrong_column = canvas_book({11: "1", 12: "2", 13: "", 14: ""})
-    for _ in range(2):
-        assert "Last11, First11: kept 1, not 10" in desk.run(CLASS, wrong_column)
-        assert cells(desk) == ["1", "2", "4", ""]
-    assert desk.table("adjustments.csv") == []
-    desk.adjust("11,,9")
-    for _ in range(2):
-        desk.run(book=wrong_column)
-        assert cells(desk) == ["9", "2", "4", ""]
-
-
 def test_a_run_without_the_gradebook_still_knows_the_people_and_the_column(desk):
     book = canvas_book(EMPTY, title="SVMs (77)")
     desk.adjust("u12,,8")
@@ -372,21 +229,6 @@ def test_nothing_that_svmkit_did_not_write_is_overwritten_or_deleted(desk):
     assert desk.text("kept/1/report.html") == "mine"
     assert "Moved to kept/1" in said
     assert not (desk.out / "students/last13first13/feedback.html").exists()
-
-
-@pytest.mark.parametrize(
-    "damage",
-    ["", "{}", "[]", "null", '{"format": 2, "assignment": "stats1", "records": [1]}', "\xff\0"],
-)
-@pytest.mark.parametrize("pattern", ["scores.json", "results/*", "written.txt", "sheets/*", "**/*"])
-def test_damaged_state_is_rebuilt_and_loses_no_edit(desk, pattern, damage):
-    desk.run(CLASS)
-    edit(desk.out / "import.csv", "12,,,,6", "12,,,,8")
-    for path in (path for path in (desk.out / ".svmkit").glob(pattern) if path.is_file()):
-        path.write_text(damage, "latin-1")
-    desk.run()
-    assert list(desk.scores().values()) == ["10", "8", "4"]
-    assert len(desk.table("adjustments.csv")) == 1
 
 
 def test_identical_files_are_new_on_a_first_run(desk):
@@ -416,35 +258,112 @@ def test_another_course_does_not_regrade_the_folder(desk):
         desk.run()
 
 
-def format_1(desk, files):
-    """What the first release left for CLASS, apart from pages and its cache."""
-    record = {"format": 1, "assignment": "stats1", "bundled": False}
-    grades = "student,score,q1,q2,q3,name,id,email,late,status\r\n" + "".join(
-        f"last{n}first{n},{scores},last{n}first{n},{n},,,graded\r\n"
-        for n, scores in [(11, "10,4,5,1"), (12, "6,0,5,1"), (13, "4,4,0,0")]
+@pytest.mark.parametrize(
+    "row, resubmitted, status",
+    [
+        ("12,1,3", 10, "look"),
+        ("12,1,,1", 10, "look"),
+        ("12,,8", 10, "look"),
+        ("12,3,0.5", 10, "graded"),  # that question is as it was
+        ("14,,7,,On paper", 6, "graded"),
+    ],
+)
+@pytest.mark.parametrize("runs_between", [0, 1])
+def test_work_that_changes_after_a_decision_needs_a_look(
+    desk, row, resubmitted, status, runs_between
+):
+    desk.run(CLASS, canvas_book(EMPTY))
+    desk.adjust(row)
+    for _ in range(runs_between):
+        assert "Need a look" not in desk.run()
+    for _ in range(2):
+        desk.run(CLASS | canvas_class({12: resubmitted}))
+        assert desk.scores("status")[TWELVE] == status
+    desk.adjust(row, "12,,,,That still stands")
+    desk.run()
+    assert desk.scores("status")[TWELVE] == "graded"
+    desk.run(CLASS | canvas_class({12: 1}))
+    assert desk.scores("status")[TWELVE] == status
+
+
+def test_work_that_arrives_after_an_excuse_needs_a_look(desk):
+    desk.adjust("14,,EX")
+    desk.run(CLASS, canvas_book(EMPTY))
+    said = desk.run(CLASS | canvas_class({14: 9}))
+    assert "The work changed after the staff decided on it. The checks now give 9." in said
+
+
+def test_an_override_shows_at_its_question_in_every_view(desk):
+    desk.adjust("12,1,3,,Close enough", "12,2,,-1,Unclear", "12,,,9,Bonus")
+    said = desk.run({"a_12_1_a.ipynb": as_notebook(MEDIAN)})
+    cells = [cell["source"] for cell in json.loads(*desk.replies().values())["cells"]]
+    assert re.search("Question 1: mean +3 of 4 points.*\n  Question 1 set to 3.*Close", cells[2])
+    assert re.search("Question 2: variance +4 of 5 points.*\n  Question 2 -1: Unclear", cells[3])
+    page = desk.text("students/a/feedback.html")
+    assert "3 of 4" in page and "0 of 4" not in page + "".join(cells)
+    results = json.loads(desk.text("students/a/results.json"))
+    first = [test for test in results["tests"] if test.get("number", "").startswith("1.")]
+    assert sum(test["score"] for test in first) == 3 and "Close enough" in first[-1]["output"]
+    assert sum(test["score"] for test in results["tests"]) == results["score"] == 17
+    assert "Totals above the maximum (1):\n  a: 17 of 10" in said
+    assert "3.0 / 4" in desk.text("report.html")
+
+
+@pytest.mark.parametrize(
+    "encoding, delimiter", [("utf-16", "\t"), ("cp1252", ";"), ("utf-8-sig", ",")]
+)
+def test_rows_are_added_in_the_form_that_the_file_has_and_only_once(desk, encoding, delimiter):
+    rows = [["Week 1"], [], ["Reason", " Student", "ADD"], ["Très tard", "11", "-0,5"]]
+    write(desk.out, {"adjustments.csv": as_csv(rows, delimiter).rstrip().encode(encoding)})
+    new, header = (
+        ["12,7.5,,-1 for style,Ta", "13,,1,,", "13,,1,,"],
+        "student,set,add,reason,By; who",
     )
-    record["scores"] = {"11": 10.0, "12": 6.0, "13": 4.0}
-    write(desk.out, {".svmkit/scores.json": json.dumps(record), "grades.csv": grades, **files})
+    assert "3 rows, and 0 it had" in desk.add(*new, header=header, files=CLASS)
+    after = (desk.out / "adjustments.csv").read_bytes()
+    assert "0 rows, and 3 it had" in desk.add(*new, header=header)
+    assert list(desk.scores().values()) == ["9.5", "7.5", "6"]
+    assert (desk.out / "adjustments.csv").read_bytes() == after
+    rows[2] += ["set", "By; who"]
+    assert after.decode(encoding).startswith(as_csv(rows, delimiter))
 
 
-@pytest.mark.parametrize("book", [None, canvas_book(EMPTY, "50", "Old (77)")], ids=["none", "same"])
-def test_edits_in_a_gradebook_of_format_1_survive(desk, book):
-    filled = canvas_book({11: "50", 12: "35", 13: "20", 14: "EX"}, "50", "Old (77)")
-    format_1(desk, {"gradebook.csv": filled})
-    desk.run(canvas_class({11: 10, 12: 6, 13: 9}), book, column="Old" if book else "")
-    assert list(desk.scores().values()) == ["10", "7", "9", "EX"]
+@pytest.mark.parametrize(
+    "rows, causes",
+    [
+        (["13,,1", "12,1,2", "11,,8"], ["line 3: it sets question 1 .* adjustments.csv, line 2", "line 4: it sets the total"]),
+        (["12,1,2,,,1"], ["line 2: it sets question 1"]),
+        (["13,,1", "13,1,65"], ["marks.csv, line 3: it sets question 1 to 65"]),
+        (["13,,1", "nobody,,1"], ["marks.csv, line 3: 'nobody' is nobody"]),
+        (["13,,,-20%,Late"], ["already adds to this for the same reason"]),
+    ],
+)  # fmt: skip
+def test_a_file_with_a_row_that_disagrees_adds_nothing(desk, rows, causes):
+    desk.adjust("12,1,3", "11,,9", "13,,,-10%,Late")
+    desk.run(CLASS)
+    before = desk.snapshot()
+    with pytest.raises(CourseError) as stop:
+        desk.add(*rows)
+    assert all(re.search(cause, str(stop.value)) for cause in causes)
+    assert desk.snapshot() == before
+    desk.add("12,1,2,,,3")
+    assert desk.scores()[TWELVE] == "8"
 
 
-def test_edits_in_an_import_file_of_format_1_survive(desk):
-    rows = [f"last{n}first{n},{n},,,,{score}" for n, score in [(11, 10), (12, 7), (13, 4)]]
-    header = "Student,ID,SIS User ID,SIS Login ID,Section,stats1\nPoints Possible,,,,,10\n"
-    format_1(desk, {"import.csv": header + "\n".join(rows)})
-    assert "last13first13: 4 -> 9" in desk.run(canvas_class({11: 10, 12: 6, 13: 9}))
-    assert list(desk.scores().values()) == ["10", "7", "9"]
+def test_a_file_that_canvas_shows_to_a_team_has_nothing_private(desk):
+    desk.adjust("11,,,-2,Did not take part", "11,,,-1,Late", "12,,,-1,Late", "13,,,-3,Personal")
+    files = {"aa_11_900_a.py": RIGHT, "bb_12_900_a.py": RIGHT, "team7_13_901_a.py": RIGHT}
+    said = desk.run(files, canvas_book(EMPTY))
+    assert cells(desk) == ["7", "9", "7", ""]
+    ours, theirs = desk.replies().values()
+    assert b"9 of 10" in ours and b"Late" in ours and b"take part" not in ours
+    assert b"10 of 10" in theirs and b"Personal" not in theirs
+    assert "Not in feedback.zip" not in said and "grades differ" not in said
 
 
-def test_scores_that_format_1_failed_to_scale_are_not_taken_for_the_staffs(desk):
-    unscaled = canvas_book({11: "10", 12: "6", 13: "4"}, "50")
-    format_1(desk, {"gradebook.csv": unscaled})
-    desk.run(CLASS, unscaled)
-    assert cells(desk) == ["50", "30", "20"]
+def test_a_team_that_canvas_gives_one_grade_is_listed_if_its_members_differ(desk):
+    groups = "name,canvas_user_id,group_name\nx,11,Team 1\ny,12,Team 1\n"
+    assert "differ" not in desk.run({"team1_12_900_a.py": RIGHT}, canvas_book(EMPTY), groups)
+    said = desk.add("11,,,-2", book=canvas_book(EMPTY))
+    assert "Last11, First11; Last12, First12: 8 and 10" in said
+    assert "Assign Grades to Each Student Individually" in said

@@ -294,3 +294,33 @@ def test_a_latest_attempt_with_less_in_it_needs_a_look(desk, name, text, score, 
     said = desk.run({f"HW_aa_{EARLIER}_a.py": RIGHT, f"HW_aa_{WHEN}{name}": text})
     assert desk.scores() == {"aa": score}
     assert look in said
+
+
+@pytest.mark.parametrize("word", ["poging", "Versuch", "försök", "尝试"])
+def test_blackboard_is_read_in_any_language(desk, word):
+    def name(user, day, file="_a.py"):
+        return f"HW 1_{user}_{word}_2027-01-0{day}-10-00-00{file}"
+
+    files = {name("u1", 1): WORK[4], name("u1", 2): WORK[9], name("u2", 1): WORK[6]}
+    said = desk.run(files | {name("u1", 2, ".txt"): "Naam: Aa Bb (u1)"})
+    assert "from Blackboard" in said and desk.scores() == {"Aa Bb": "9", "u2": "6"}
+
+
+def test_one_file_with_a_time_in_its_name_is_not_from_blackboard(desk):
+    files = {"aa_11_1_a_copy_2027-01-02-10-00-00_b.py": WORK[9], "bb_12_2_a.py": WORK[4]}
+    assert "from Canvas" in desk.run(files)
+
+
+@pytest.mark.parametrize(
+    "book", [None, "OrgDefinedId,Name\n#N0000002,Ann Adams\n#N0000001,Ann Adams\n"]
+)
+def test_brightspace_may_have_a_number_before_the_name(desk, book):
+    start = "13001-555 - N0000001 - Ann Adams- "
+    files = {
+        f"{start}5 October 2026 203 PM - a.py": WORK[9],
+        f"{start}5 October 2026 1103 AM - a.py": WORK[4],
+    }
+    desk.run(files, book)
+    [row] = desk.table()
+    assert (row["name"], row["id"], row["score"]) == ("Ann Adams", "N0000001", "9")
+    assert not book or desk.column("OrgDefinedId", "stats1") == {"#N0000002": "", "#N0000001": "9"}

@@ -3,7 +3,6 @@
 import ast
 import io
 import re
-import shutil
 import time
 import zipfile
 
@@ -12,11 +11,14 @@ import pytest
 from classes import MEDIAN, WORK, canvas_class
 from hypothesis import given
 from hypothesis import strategies as st
-from support import ANSWER, MEAN, RIGHT, VARIANCE, edit, example_course, zip_of
+from support import ANSWER, MEAN, RIGHT, ROOT, VARIANCE, edit, example_course, zip_of
 
 from svmkit.authoring.samples import as_notebook, solution
 from svmkit.classroom.copies import Fingerprints
+from svmkit.course.assignment import Assignment
+from svmkit.course.choices import choice_texts
 from svmkit.model.result import Excerpt
+from svmkit.model.spec import NUMERIC_FORMS
 from svmkit.views.code import listing
 
 MARKUP = "<img src=x onerror=document.title=1>"
@@ -165,6 +167,9 @@ def test_copies_need_a_look_and_lose_nothing_and_short_code_or_a_team_is_no_copy
         "bb",
     ]
     assert "same code" not in desk.text("students/aa/feedback.html")
+    desk.adjust("aa,,,,Extension granted", "bb,,,,Seen")
+    assert "Copies that are settled (1):\n  aa; bb: the same code" in desk.run()
+    assert set(desk.scores("status").values()) == {"graded"}
 
 
 @given(st.text("ab1 \n\"'\\#<>&if", max_size=40))
@@ -190,45 +195,74 @@ def test_hostile_code_takes_little_time(stats1, piece):
     assert time.process_time() - started < 2
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
-def test_the_pages_of_300_students_in_a_browser(desk):
-    from playwright.sync_api import sync_playwright
-
+def test_the_pages_of_300_students_in_a_browser(desk, chromium):
     scores = {n: list(WORK)[n % len(WORK)] for n in range(1, 300)}
     book = "Student,ID,SIS Login ID\n" + "".join(f'"Last{n}, First{n}",{n},u{n}\n' for n in scores)
     desk.run(canvas_class(scores) | {"x_999_1_a.py": HOSTILE}, f"{book}{MARKUP},999,\n")
-    quiet = ["--disable-background-networking", "--disable-component-update"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        for width, scheme in [(1200, "light"), (360, "dark")]:
-            page = browser.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
-            requests = []
-            page.on("request", lambda request, requests=requests: requests.append(request.url))
-            page.goto((desk.out / "report.html").as_uri())
-            paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
-            assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
-            assert page.locator("h2").first.inner_text() == "Need a look"
-            assert "50 × median for mean in question 1" in page.inner_text("body")
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            rows = page.locator("#table tbody tr:visible")
-            for first_score in ("0", "10"):
-                page.click("#table th:has-text('Score')")
-                assert rows.first.locator("strong").inner_text() == first_score
+    for width, scheme in [(1200, "light"), (360, "dark")]:
+        page = chromium.new_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+        requests = []
+        page.on("request", lambda request, requests=requests: requests.append(request.url))
+        page.goto((desk.out / "report.html").as_uri())
+        paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
+        assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
+        assert page.locator("h2").first.inner_text() == "Need a look"
+        assert "50 × median for mean in question 1" in page.inner_text("body")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        rows = page.locator("#table tbody tr:visible")
+        for first_score in ("0", "10"):
+            page.click("#table th:has-text('Score')")
+            assert rows.first.locator("strong").inner_text() == first_score
 
-            page.fill("#search", "first296 LAST")
-            assert rows.count() == 1
-            page.emulate_media(media="print")
-            assert rows.count() == 300 and page.locator("#table th:visible").count() == 6
-            assert page.get_by_text("shifting").is_visible()
-            page.emulate_media(media="screen")
-            rows.locator("a", has_text="code").click()
-            assert "np.median" in page.locator(".pointed").inner_text()
+        page.fill("#search", "first296 LAST")
+        assert rows.count() == 1
+        page.emulate_media(media="print")
+        assert rows.count() == 300 and page.locator("#table th:visible").count() == 6
+        assert page.get_by_text("shifting").is_visible()
+        page.emulate_media(media="screen")
+        rows.locator("a", has_text="code").click()
+        assert "np.median" in page.locator(".pointed").inner_text()
 
-            page.go_back()
-            page.fill("#search", "onerror")
-            rows.locator("a").first.click()
-            assert page.inner_text("body").count(MARKUP) >= 3
-            assert page.locator("img, script").count() == 0
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            assert all(url.startswith("file:") and url.endswith(".html") for url in requests)
-        browser.close()
+        page.go_back()
+        page.fill("#search", "onerror")
+        rows.locator("a").first.click()
+        assert page.inner_text("body").count(MARKUP) >= 3
+        assert page.locator("img, script").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert all(url.startswith("file:") and url.endswith(".html") for url in requests)
+
+
+def test_the_report_finds_names_as_they_are_typed_and_those_without_work(desk, chromium):
+    book = (
+        "Name,Email\nŁukasz Søren,a@example.edu\nPat O'Brien,b@example.edu\nNo Work,c@example.edu\n"
+    )
+    desk.run({"lukasz soren.py": RIGHT, "b@example.edu.py": RIGHT}, book)
+    assert list(desk.column("Name", "stats1").values()) == ["10", "10", ""]
+    page = chromium.new_page()
+    page.goto((desk.out / "report.html").as_uri())
+    for typed, found in [
+        ("lukasz", "Łukasz"),
+        ("O’Brien", "Pat"),
+        ("obrien", "Pat"),
+        ("c@example", "no submission"),
+    ]:
+        page.fill("#search", typed)
+        assert found in page.locator("#table tbody tr:visible").inner_text()
+
+
+def test_the_wrong_answers_to_one_concept_question_share_a_card_with_their_wording(desk):
+    files = {f"s{n}.py": RIGHT.replace("'c'", repr(letter)) for n, letter in enumerate("aabb")}
+    desk.run(files | {f"m{n}.py": MEDIAN for n in range(3)})
+    text = " ".join(re.sub("<[^>]*>", " ", desk.text("report.html")).split())
+    card = "4 × Adding a constant.*2 × You .* a. grows by 5 c. stays.*2 × You .* b. grows by 25"
+    assert re.search(f"{card}.*3 × median for mean", text)
+
+
+@pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
+def test_the_wording_of_every_bundled_choice_is_found(name):
+    assignment = Assignment(ROOT / "solutions" / name)
+    found = choice_texts(assignment.files, assignment.spec)
+    asked = {
+        name: form for name, form in assignment.spec.answers.items() if form not in NUMERIC_FORMS
+    }
+    assert {name: "".join(choices) for name, choices in found.items()} == asked

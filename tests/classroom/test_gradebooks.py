@@ -71,8 +71,8 @@ def test_a_workbook_keeps_its_other_tabs_and_formulas(desk):
 
     filled["Marks"]["C4"] = 15
     filled.save(desk.out / "gradebook.xlsx")
-    desk.run(gradebook=desk.path / "gradebook")
-    assert desk.scores() == {"007": "9", "8": "7.5"}
+    with pytest.raises(CourseError, match="line 4: Cc Dd: .* is '15', and was '8'"):
+        desk.run(gradebook=desk.path / "gradebook")
 
 
 TEAMS = {
@@ -284,7 +284,7 @@ def test_files_named_by_number_match_one_kind_of_number(desk):
 def test_without_a_gradebook_canvas_gets_its_own_format(desk):
     desk.run(canvas_class({11: 9}))
     assert desk.text("import.csv").splitlines() == [
-        "Student,ID,SIS User ID,SIS Login ID,Section,stats1",
+        'Student,ID,SIS User ID,SIS Login ID,Section,"stats1 (svmkit, out of 10)"',
         "Points Possible,,,,,10",
         "last11first11,11,,,,9",
     ]

@@ -61,7 +61,7 @@ def _examples(key: AnswerKey) -> dict[str, str]:
 
 def _grade_a_class(key: AnswerKey, examples: dict[str, str], out: Path) -> None:
     from svmkit.classroom.inputs import Options
-    from svmkit.classroom.pages.report import summary_text
+    from svmkit.classroom.pages.terminal import summary_text
     from svmkit.classroom.run import grade_class
 
     others = {"generated_blank.py": examples["blank.py"], "generated_wrong_file.pdf": "%PDF-1.4"}

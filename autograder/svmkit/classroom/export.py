@@ -3,20 +3,25 @@
 import html
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from svmkit.classroom.decisions.adjustments import NAME
 from svmkit.classroom.graded import GradedClass, GradedStudent, Items, Notice
 from svmkit.classroom.lms.system import ImportRow, System
 from svmkit.classroom.out_folder import digest
 from svmkit.classroom.people.identity import words
-from svmkit.classroom.run_state import same_score
-from svmkit.classroom.sheets.files import Value, csv_text, encoded, spelled
+from svmkit.classroom.people.roster import RosterEntry
+from svmkit.classroom.run_state import StudentState
+from svmkit.classroom.sheets.files import Value, csv_text, encoded, same_score, spelled
 from svmkit.classroom.sheets.gradebook import Gradebook
 from svmkit.model.show import clean
 
 
 @dataclass
 class Export:
+    """The file to import into the LMS, and what the staff should know of it."""
+
     name: str
     data: bytes
     notes: list[str]
@@ -24,6 +29,7 @@ class Export:
 
 
 def grades_csv(graded: GradedClass) -> bytes:
+    """The contents of grades.csv."""
     numbers = [question.number for question in graded.assignment.spec.scored]
     details = ["name", "id", "email", "late", "status", "unadjusted"]
     table: list[list[Value]] = [["student", "score", *(f"q{n}" for n in numbers), *details]]
@@ -32,7 +38,7 @@ def grades_csv(graded: GradedClass) -> bytes:
         table.append(
             [row.student.label, row.grade.score, *map(row.grade.questions.get, numbers)]
             + [person.name or row.student.called, person.id, person.email]
-            + ["late" if row.findings.is_late else "", row.status, row.findings.score]
+            + ["late" if row.is_late else "", row.status, row.findings.score]
         )
     return encoded(csv_text(table))
 
@@ -83,29 +89,41 @@ class _Filling:
         self.grades: dict[int, Value] = {}
         self.comments: dict[int, str] = {}
         self.kept: Items = []
-        self.replaced: Items = []
+        self.changed: Items = []
+        self.cleared: Items = []
         self.texts: Items = []
         self.capped: Items = []
         self.their_comments: Items = []
 
     def enter(self, row: GradedStudent, at: int) -> None:
-        book, record, new = self.book, row.record, self._scaled(row)
-        old = book.value(at)
+        """Fill in a student's cell, unless it has a score that is not svmkit's."""
+        book, new, old = self.book, self._scaled(row), self.book.value(at)
         if isinstance(new, str) and new and not book.layout.takes_text:
             self.texts.append(([row.student], new))
             new = ""  # Moodle would read it as a zero
-        if old is not None and not same_score(old, None, new, None) and not self._is_ours(old, row):
-            if not row.grade.is_set:
-                record.kept = old
-                self.kept.append(([row.student], clean(f"kept {spelled(old)}, not {spelled(new)}")))
+        row.kept = None
+        if old is not None and not same_score(old, None, new, None):
+            if not (row.record.was_given(old, book.out_of) or row.review.overrules(old)):
+                row.kept = old
+                text = f"kept {spelled(old)}" + ("" if new is None else f", not {spelled(new)}")
+                self.kept.append(([row.student], clean(text + _causes(row))))
                 return
-            change = f"replaced {spelled(old)} with {spelled(new) or 'nothing'}"
-            self.replaced.append(([row.student], clean(change)))
-            record.note(old, book.out_of or self.points)  # or the next run takes it for an edit
-        self.grades[at], record.column = new, book.header
-        record.note(new, book.out_of or self.points)
-        if book.column.comment is not None and row.comment:
+            text = f"{spelled(old)} -> {spelled(new) or 'nothing'}"
+            changes = self.changed if spelled(new) else self.cleared
+            changes.append(([row.student], clean(text + _causes(row))))
+            new = "" if new is None else new
+        if new is not None:
+            self.grades[at] = new
+        row.record.note(new, book.out_of or self.points)
+        if book.column.comment is not None and row.comment and new is not None:
             self._comment(row, at)
+
+    def clear(self, student: RosterEntry, record: StudentState) -> None:
+        """Take away svmkit's score of a student who now has neither work nor a decision."""
+        old = None if student.row is None else self.book.value(student.row)
+        if student.row is not None and old is not None and record.was_given(old, self.book.out_of):
+            self.grades[student.row] = ""
+            self.cleared.append(([], clean(f"{student.title}: {spelled(old)} -> nothing")))
 
     def _scaled(self, row: GradedStudent) -> Value:
         total, out_of = row.grade.total, self.book.out_of or self.points
@@ -117,9 +135,6 @@ class _Filling:
             return out_of
         return scaled
 
-    def _is_ours(self, old: Value, row: GradedStudent) -> bool:
-        return row.record.was_given(old, self.book.out_of)
-
     def _comment(self, row: GradedStudent, at: int) -> None:
         old = self.book.table.cell(at, self.book.column.comment)
         _remember_comment(row)
@@ -129,12 +144,33 @@ class _Filling:
             self.comments[at] = row.comment
 
 
-def fill(graded: GradedClass, book: Gradebook, system: System) -> Export:
+def _causes(row: GradedStudent) -> str:
+    """What to take away if the gradebook's score is the one that is meant."""
+    grade = row.grade
+    marks = [grade.set_by.get(change.question) for change in grade.changes if change.is_a_mark]
+    rows = [its for its in row.adjustments if its.has_points and its not in marks]
+    causes = [f"{its.where}: {its}" for its in rows]
+    causes += [f"late, which a due in {NAME} forgives"] if grade.late_change else []
+    causes += [f"question {number} has no mark" for number in grade.unmarked]
+    return f" ({'; '.join(causes)})" if causes else ""
+
+
+def fill(
+    graded: GradedClass,
+    book: Gradebook,
+    system: System,
+    records: Mapping[RosterEntry, StudentState],
+) -> Export:
+    """The staff's gradebook, with the scores in it."""
     points = graded.assignment.spec.points
     filling = _Filling(book, points)
     for row in graded.rows:
-        if row.student.row is not None and row.grade.total is not None:
+        if row.student.row is not None:
             filling.enter(row, row.student.row)
+    with_a_row = {row.student for row in graded.rows}
+    for student, record in records.items():
+        if student not in with_a_row:
+            filling.clear(student, record)
     notes = [clean(f"The grades are in its column {book.header!r}.")]
     if book.out_of is None:
         notes.append(f"It does not say what that is out of, so they are out of {points:g}.")
@@ -146,7 +182,21 @@ def fill(graded: GradedClass, book: Gradebook, system: System) -> Export:
         Notice(
             "Already had a grade in the gradebook, which stays",
             filling.kept,
-            "To replace one, clear its cell in the export, or set the total in adjustments.csv.",
+            "svmkit never gave these. To replace one, clear its cell in the export. Or set the "
+            "total in adjustments.csv, which also puts it into the student's feedback.",
+            is_urgent=True,
+        ),
+        Notice(
+            "Changed in the gradebook",
+            filling.changed,
+            "Where the gradebook's was meant, remove the row that is named, or set the total in "
+            "adjustments.csv, and run this again before you import.",
+            is_urgent=True,
+        ),
+        Notice(
+            "Cleared in the gradebook, as there is now no total",
+            filling.cleared,
+            "An LMS may skip an empty cell, so see that these are gone after the import.",
             is_urgent=True,
         ),
         Notice(
@@ -155,7 +205,6 @@ def fill(graded: GradedClass, book: Gradebook, system: System) -> Export:
             "Enter these in the LMS itself.",
             is_urgent=True,
         ),
-        Notice("Replaced in the gradebook, as adjustments.csv says", filling.replaced),
         Notice("Above the column's maximum, which the LMS would skip", filling.capped),
         Notice(
             "Already had a comment in the gradebook, which stays",

@@ -2,8 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 
+from svmkit.classroom.answers import Answer
+from svmkit.classroom.decisions.seen import Work
 from svmkit.model.outcome import BLANK, NOT_RUN
+from svmkit.model.quiz import QuizQuestion
 from svmkit.model.result import CheckResult, Line, QuestionResult, Result
 from svmkit.model.spec import Spec
 
@@ -12,17 +16,21 @@ MISTAKE, ANSWER, UNNAMED = "mistake", "answer", "unnamed"
 
 @dataclass(frozen=True)
 class ErrorGroup:
-    """Equal for students who made the same one."""
+    """An error. It is equal for students who made the same one."""
 
     kind: str
     question: int
     title: str
     values: tuple[str, ...] = ()  # what went in and came out
     hint: str = field(default="", compare=False)
+    name: str = ""  # the variable of a concept question
+    given: str = field(default="", compare=False)  # the wrong answer to it
 
 
 @dataclass
 class Findings:
+    """What grading found in one submission, before any decision."""
+
     scores: dict[int, float] | None = None  # by question; None if the grader failed
     fault: str = ""  # then, why
     cause: str = ""  # and what the student may be told of it
@@ -30,9 +38,13 @@ class Findings:
     failed: list[str] = field(default_factory=list)  # hidden checks
     errors: list[ErrorGroup] = field(default_factory=list)
     looks: list[str] = field(default_factory=list)
-    written: dict[int, str] = field(default_factory=dict)  # the answers in words, by question
-    is_late: bool = False
+    written: dict[int, Answer] = field(default_factory=dict)  # by question
+    work: dict[int, Work] = field(default_factory=dict)  # by question, and WHOLE
+    is_late: bool = False  # says the LMS
+    handed_in: datetime | None = None
     unused: list[tuple[str, str]] = field(default_factory=list)  # (file, why)
+    quiz: list[QuizQuestion] = field(default_factory=list)
+    no_quiz: str = ""  # the fault of the grader's that is why there is none
     fingerprint: str = ""
     is_published: bool = False
     digests: list[str] = field(default_factory=list)  # of the saved results that it needs
@@ -57,7 +69,6 @@ def findings_of(result: Result, spec: Spec) -> Findings:
         ],
         errors=[error for question in started for error in _errors(question, spec)],
         looks=_looks(result),
-        written={answer.number: answer.text for answer in result.written},
     )
 
 
@@ -78,8 +89,9 @@ def _errors(question: QuestionResult, spec: Spec) -> list[ErrorGroup]:
             failures[check.function].append(check)
     for name, checks in failures.items():
         if name in spec.answers:
+            first = checks[0]
             errors.append(
-                ErrorGroup(ANSWER, number, checks[0].title, (checks[0].output,), checks[0].hint)
+                ErrorGroup(ANSWER, number, first.title, (), first.hint, name, first.output)
             )
         else:
             errors.append(ErrorGroup(UNNAMED, number, name, tuple(map(_returned, checks))))

@@ -1,25 +1,34 @@
 """All that is done for one submission, on any core: its result, its grades and its pages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from svmkit.classroom.answers import Answers
 from svmkit.classroom.attempts import Choice, choose
 from svmkit.classroom.copies import Fingerprints
 from svmkit.classroom.decisions.adjustments import Adjustment
 from svmkit.classroom.decisions.grades import Grade, ScoreChange, decide
+from svmkit.classroom.decisions.late import lateness
+from svmkit.classroom.decisions.seen import WHOLE, Work
 from svmkit.classroom.findings import Findings, findings_of
-from svmkit.classroom.pages.feedback import Feedback, without_hidden
+from svmkit.classroom.pages.feedback import Feedback
+from svmkit.classroom.people.identity import words
 from svmkit.classroom.people.submissions import Submission, SubmittedFile
 from svmkit.classroom.saved_results import SavedResults
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import GraderFault
 from svmkit.model.result import Result
 from svmkit.model.show import clean
+from svmkit.model.storage import digest
 from svmkit.upload.files import DAMAGED, is_read
+
+FOR_THE_TEAM = "This is for the whole team. Your own grade is in the gradebook."
 
 
 @dataclass
 class Member:
+    """One of those whose work a submission is."""
+
     label: str
     name: str
     adjustments: list[Adjustment]
@@ -27,12 +36,16 @@ class Member:
 
 @dataclass(eq=False)
 class Job:
+    """A submission to grade."""
+
     submission: Submission | None  # None for a student who only has adjustments
     members: list[Member]
 
 
 @dataclass
 class GradedSubmission:
+    """What comes of a `Job`."""
+
     findings: Findings
     grades: list[Grade] = field(default_factory=list)  # for each member
     comments: list[str] = field(default_factory=list)  # likewise
@@ -41,61 +54,77 @@ class GradedSubmission:
 
 
 class SubmissionGrader:
+    """Turns each `Job` into a `GradedSubmission`. Each core has one."""
+
     def __init__(
-        self, folder: Path, modes: list[str], saved: Path, staging: Path, with_comments: bool
+        self,
+        folder: Path,
+        modes: list[str],
+        saved: Path,
+        staging: Path,
+        with_comments: bool,
+        with_quiz: bool,
     ) -> None:
         key = open_key(folder)
-        self.spec, self.show_hidden = key.spec, key.assignment.settings.show_hidden
+        self.spec, self.settings = key.spec, key.assignment.settings
         self.results = SavedResults(key, modes, saved, staging)
         self.fingerprints = Fingerprints(key.spec, key.reference_text)
-        self.with_comments = with_comments
+        self.with_comments, self.with_quiz = with_comments, with_quiz
 
     def __call__(self, job: Job) -> GradedSubmission:
-        findings, choice = self._grade(job.submission) if job.submission else (Findings(), None)
-        result = choice.result if choice else None
-        marked = GradedSubmission(findings)
+        graded, choice = self._grade(job.submission)
+        findings, result = graded.findings, choice.result if choice else None
         for member in job.members:
             grade = self._decide(member.adjustments, findings)
-            feedback = Feedback(
-                self.spec, member.name, grade, result, bool(findings.fault), findings.cause
-            )
-            page = feedback.page()
-            marked.grades.append(grade)
-            marked.comments.append(self._to_send(feedback).comment() if self.with_comments else "")
-            marked.files |= {
-                f"students/{member.label}/results.json": feedback.results(self.show_hidden),
-                f"students/{member.label}/feedback.html": page,
-                f"students/{member.label}/code.py": (result.code if result else "").encode(
-                    errors="replace"
-                ),
-            }
+            feedback = Feedback(self.spec, self.settings, member.name, grade, findings, result)
+            graded.grades.append(grade)
+            graded.comments.append(feedback.to_send().comment() if self.with_comments else "")
+            folder, code = f"students/{member.label}", result.code if result else ""
+            graded.files[f"{folder}/results.json"] = feedback.results()
+            graded.files[f"{folder}/feedback.html"] = feedback.page
+            graded.files[f"{folder}/code.py"] = code.encode(errors="replace")
         if job.submission and choice:
-            if len(job.members) > 1:
-                feedback = self._for_the_team(job, findings, result)
-            sent = self._to_send(feedback)
-            is_as_written = len(job.members) == 1 and sent is feedback
-            marked.reply = _reply(
-                sent, page if is_as_written else sent.page(), choice, job.submission
-            )
-        return marked
+            if len(job.members) > 1 or job.submission.may_be_a_team:
+                feedback = self._for_the_team(job, job.submission, feedback)
+            graded.reply = _reply(feedback.to_send(), choice, job.submission)
+        return graded
 
-    def _grade(self, submission: Submission) -> tuple[Findings, Choice | None]:
+    def _grade(self, submission: Submission | None) -> tuple[GradedSubmission, Choice | None]:
+        if submission is None:
+            numbers = [WHOLE, *(question.number for question in self.spec.scored)]
+            return GradedSubmission(Findings(work=dict.fromkeys(numbers, Work(None, "none")))), None
         digests = []
 
         def grade(files: list[SubmittedFile]) -> Result:
-            result, digest = self.results.result(files)
-            digests.append(digest)
+            result, saved_as = self.results.result(files)
+            digests.append(saved_as)
             return result
 
         try:
             choice = choose(submission.files, grade)
         except (GraderFault, *DAMAGED) as fault:
             cause = fault.for_student if isinstance(fault, GraderFault) else ""
-            return Findings(fault=clean(str(fault)) or type(fault).__name__, cause=cause), None
-        findings = findings_of(choice.result, self.spec)
+            findings = Findings(fault=clean(str(fault)) or type(fault).__name__, cause=cause)
+            return GradedSubmission(findings), None
+        attempt = min((file.attempt for file in choice.files), default=0)
+        beside = [file for file in submission.files if file.attempt >= attempt]
+        answers = Answers(choice.result, beside, self.spec)
+        findings = self._findings(submission, choice)
+        findings.digests, findings.written = digests, answers.by_question
+        findings.work = _work(choice, findings)
+        if self.with_quiz and choice.result.file:
+            try:
+                findings.quiz = self.results.quiz(choice.files, choice.result)
+            except (GraderFault, *DAMAGED) as fault:
+                findings.no_quiz = clean(f"the grader failed, so run this again: {fault}")
+        files = {f"answers/{name}": data for name, data in answers.files.items()}
+        return GradedSubmission(findings, files=files), choice
+
+    def _findings(self, submission: Submission, choice: Choice) -> Findings:
+        findings, used = findings_of(choice.result, self.spec), choice.used or choice.files
         findings.looks = [*submission.doubts, *choice.looks, *findings.looks]
-        findings.digests = digests
-        findings.is_late = any(file.is_late for file in choice.used or choice.files)
+        findings.is_late = any(file.is_late for file in used)
+        findings.handed_in = max((file.time for file in used if file.time), default=None)
         findings.unused = [
             (clean(file.item.name, 300), "another version or attempt counts")
             for file in submission.files
@@ -103,42 +132,48 @@ class SubmissionGrader:
         ]
         statements = [excerpt.text for excerpt in choice.result.excerpts]
         findings.fingerprint, findings.is_published = self.fingerprints(statements)
-        return findings, choice
+        return findings
 
     def _decide(self, rows: list[Adjustment], findings: Findings) -> Grade:
-        scores = findings.scores
+        scores, policy = findings.scores, self.settings.late
         if scores is None and not findings.fault and any(row.question for row in rows):
             scores = dict.fromkeys((q.number for q in self.spec.graded), 0.0)  # marked on paper
-        return decide(rows, scores, self.spec)
+        late = lateness(policy, findings.handed_in, rows) if policy and findings.handed_in else None
+        return decide(rows, scores, self.spec, late)
 
-    def _for_the_team(self, job: Job, findings: Findings, result: Result | None) -> Feedback:
+    def _for_the_team(self, job: Job, submission: Submission, own: Feedback) -> Feedback:
         """Every member reads the one file, so it has no decision that is about only some."""
 
-        def decision(row: Adjustment) -> tuple:
-            return row.question, row.set, row.add, row.is_percent, row.out_of, row.reason
+        def decision(row: Adjustment) -> Adjustment:
+            return replace(row, replaces=None, marked_at="", answer_read="", file="")
 
         first, *others = (member.adjustments for member in job.members)
         shared = [r for r in first if all(decision(r) in map(decision, rows) for rows in others)]
-        names = ", ".join(member.name for member in job.members)
-        grade = self._decide(shared, findings)
-        grade.changes.append(
-            ScoreChange(None, "", "This is for the whole team. Your own grade is in the gradebook.")
-        )
-        return Feedback(self.spec, names, grade, result)
-
-    def _to_send(self, feedback: Feedback) -> Feedback:
-        if self.show_hidden != "hidden" or not feedback.result:
-            return feedback
-        return Feedback(self.spec, feedback.name, feedback.grade, without_hidden(feedback.result))
+        if not others:  # who the other members are is not known
+            team = words(submission.team)
+            shared = [row for row in first if row.answer_read or words(row.student) == team]
+        grade = self._decide(shared, own.findings)
+        grade.changes.append(ScoreChange(None, FOR_THE_TEAM))
+        return replace(own, name=", ".join(member.name for member in job.members), grade=grade)
 
 
-def _reply(
-    feedback: Feedback, page: bytes, choice: Choice, submission: Submission
-) -> tuple[str, bytes] | None:
+def _work(choice: Choice, findings: Findings) -> dict[int, Work]:
+    """What a decision on each question, or on the whole, is a decision on."""
+    result = choice.result
+    work = {q.number: Work(q.score, result.work[str(q.number)]) for q in result.questions}
+    work |= {number: Work(None, answer.digest) for number, answer in findings.written.items()}
+    unread = (
+        [] if result.file else [(file.name, file.attempt, file.upload) for file in choice.files]
+    )
+    whole = digest([its.digest for its in work.values()], unread)[:12]
+    return work | {WHOLE: Work(findings.score, whole)}
+
+
+def _reply(feedback: Feedback, choice: Choice, submission: Submission) -> tuple[str, bytes] | None:
     """The feedback in answer to the graded file, or else to another that the LMS knows."""
     main = choice.main
     files = sorted(submission.files, key=lambda f: (f is main, f.attempt, f.upload), reverse=True)
     for file in (file for file in files if file.reply):
-        if data := feedback.as_file(file.reply, page):
+        if data := feedback.as_file(file.reply):
             return clean(file.reply), data
     return None

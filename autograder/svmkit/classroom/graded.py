@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from svmkit.classroom.decisions.adjustments import Adjustment
-from svmkit.classroom.decisions.grades import Grade, settles
+from svmkit.classroom.decisions.grades import Grade
+from svmkit.classroom.decisions.seen import Review, Shown
 from svmkit.classroom.findings import Findings
 from svmkit.classroom.people.roster import RosterEntry
 from svmkit.classroom.run_state import StudentState
+from svmkit.classroom.sheets.files import Value
 from svmkit.course.assignment import Assignment
+from svmkit.model.spec import Spec
 
 PUBLISHED = "The code is the published solution, but for names and comments."
 
@@ -19,25 +22,27 @@ Items = list[tuple[list[RosterEntry], str]]  # about whom, and what
 
 @dataclass(eq=False)
 class GradedStudent:
+    """One student's line of the results."""
+
     student: RosterEntry
     record: StudentState  # as the last run left it
-    adjustments: list[Adjustment]
+    adjustments: list[Adjustment]  # those that count
     findings: Findings
     grade: Grade
     comment: str = ""
     has_reply: bool = False  # in feedback.zip
     is_new: bool = True
     copy: str = ""  # the look that says whose code it shares
-    rewritten: list[str] = field(default_factory=list)  # the looks at answers that have changed
+    kept: Value = None  # a score in the gradebook that svmkit never gave
+    review: Review = field(init=False)  # see `review_decisions`
+    all_looks: list[str] = field(default_factory=list)
+    looks: list[str] = field(default_factory=list)  # those that the staff have not settled
 
     @property
-    def all_looks(self) -> list[str]:
-        return self.findings.looks + self.rewritten + ([self.copy] if self.copy else [])
-
-    @property
-    def looks(self) -> list[str]:
-        """Those that the staff have not settled."""
-        return [look for look in self.all_looks if look not in self.record.settled]
+    def is_late(self) -> bool:
+        """By the policy or, where that does not apply, as the LMS says."""
+        lateness = self.grade.lateness
+        return bool(lateness.days) if lateness else self.findings.is_late
 
     @property
     def is_ungraded(self) -> bool:
@@ -67,6 +72,8 @@ class Notice:
 
 
 class Output(NamedTuple):
+    """A file that the terminal points to."""
+
     what: str
     file: str  # "" if there is none, and the notes say why
     notes: Sequence[str] = ()
@@ -74,11 +81,14 @@ class Output(NamedTuple):
 
 @dataclass
 class GradedClass:
+    """What a run comes to."""
+
     assignment: Assignment
     system: str
     rows: list[GradedStudent]
     notices: list[Notice] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
+    absent: list[RosterEntry] = field(default_factory=list)  # with no work and no decision
 
     @property
     def scores(self) -> list[float]:
@@ -102,20 +112,18 @@ class GradedClass:
 
 
 def flag_copies(graded: GradedClass) -> None:
+    """Give a look to each student whose code another has."""
     for rows in graded.copies:
         text = f"{len(rows)} students have the same code, but for names and comments."
         for row in rows:
             row.copy = PUBLISHED if row.findings.is_published else text
 
 
-def settle_looks(row: GradedStudent) -> None:
-    """A new row of the staff's settles the looks that they have seen, and none that come later."""
-    record = row.record
-    settling = [adjustment for adjustment in row.adjustments if settles(adjustment)]
-    if not settling:
-        record.settled = []
-    elif len(settling) > record.settling:
-        is_unseen = not record.digest  # there was no earlier run, or it is forgotten
-        follows_from_it = any(adjustment.file for adjustment in settling)
-        record.settled = record.looks + (row.all_looks if is_unseen or follows_from_it else [])
-    record.settling, record.looks = len(settling), row.all_looks
+def review_decisions(row: GradedStudent, spec: Spec) -> None:
+    """Add a look where the work has changed since a decision, and settle those that were seen."""
+    own = row.findings.looks + ([row.copy] if row.copy else [])
+    now = Shown(row.findings.work, own)
+    row.review = Review(row.adjustments, row.record.seen, row.record.last, now)
+    row.all_looks = own + row.review.looks(spec)
+    row.looks = [look for look in row.all_looks if look not in row.review.settled()]
+    row.kept = row.record.last.kept

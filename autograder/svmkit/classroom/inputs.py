@@ -1,15 +1,20 @@
 """Everything that a run reads, and can refuse, before any grading."""
 
-import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from svmkit.classroom import lms
-from svmkit.classroom.cells import CellReader
 from svmkit.classroom.decisions import adjustments
-from svmkit.classroom.decisions.adjustments import Adjustment, add_rows, read_adjustments
-from svmkit.classroom.decisions.grades import assign, hand_over_files
-from svmkit.classroom.edits import Finder
+from svmkit.classroom.decisions.adjustments import (
+    Adjustment,
+    append_rows,
+    read_adjustments,
+    refuse_other_formats,
+)
+from svmkit.classroom.decisions.assign import by_student, counting, hand_over_files
+from svmkit.classroom.decisions.merge import merge
+from svmkit.classroom.edited_sheets import SavedScores, refuse_edited_sheets
 from svmkit.classroom.graded import Notice
 from svmkit.classroom.lms.listing import list_items
 from svmkit.classroom.lms.system import NameHints
@@ -17,42 +22,44 @@ from svmkit.classroom.out_folder import OURS, SHEETS, OutFolder, digest
 from svmkit.classroom.people.identity import Directory, Person, plain_id
 from svmkit.classroom.people.roster import Roster, RosterEntry, known_people
 from svmkit.classroom.people.submissions import Item
-from svmkit.classroom.run_state import ClassState, rebuild, recall
-from svmkit.classroom.sheets.files import MAX_SIZE, load, spelled
+from svmkit.classroom.run_state import ClassState, read_state, rebuild_state
+from svmkit.classroom.sheets.files import MAX_SIZE, load
 from svmkit.classroom.sheets.gradebook import Gradebook, open_gradebook
 from svmkit.course.assignment import Assignment
 from svmkit.course.folders import as_on_host, is_bundled
 from svmkit.model.errors import CourseError
-from svmkit.model.show import clean
+from svmkit.model.show import clean, count
 from svmkit.model.storage import write_whole
 
 
 @dataclass
 class Options:
+    """The command line's."""
+
     submissions: Path
     out: Path
     gradebook: Path | None = None
     column: str = ""
     out_of: float | None = None
     roster: Path | None = None
+    add: Sequence[Path] = ()
+    quiz: bool = False
 
 
 class RunInputs:
+    """The download, the gradebook, the decisions and the last run's state."""
+
     def __init__(self, assignment: Assignment, options: Options, out: OutFolder) -> None:
-        self.assignment, self.spec, self.options, self.out = (
-            assignment,
-            assignment.spec,
-            options,
-            out,
-        )
+        self.assignment, self.spec = assignment, assignment.spec
+        self.options, self.out = options, out
         self.notices: list[Notice] = []
-        self.state = self._recall()
+        self.state = self._read_state()
         self._check_course()
         self.gradebook = self._open_gradebook()
         self._read_class()
         self._rows = self._read_adjustments()
-        hand_over_files(self._rows, self.roster)
-        self.adjustments = assign(self._rows, self.roster)
+        given = [read_adjustments(path, assignment, str(path)) for path in options.add]
+        hand_over_files([row for rows in [self._rows, *given] for row in rows], self.roster)
         self.records = self.state.recognise(self.roster)
         self.gone = self._gone()
         if self.gradebook and not any(s.submission and s.row is not None for s in self.students):
@@ -61,16 +68,20 @@ class RunInputs:
                 f"{self.system.advice(self.roster.download)}"
             )
         self.sheets = {name: out.read(name) for name in SHEETS}  # as they are now
+        saved = SavedScores(out, self.roster, self.records, self.state.records, self.gradebook)
+        refuse_edited_sheets(self.sheets, out, saved)
+        self._new_rows = self._merge(given)
+        self._assign(self._rows + self._new_rows)
 
     @property
     def students(self) -> list[RosterEntry]:
         return self.roster.students
 
-    def _recall(self) -> ClassState:
+    def _read_state(self) -> ClassState:
         path = self.out.path
-        if state := recall(path, self.spec.points):
+        if state := read_state(path, self.spec.points):
             return state
-        state = rebuild(path, self.spec.points)
+        state = rebuild_state(path, self.spec.points)
         if state or (self.out.state / "scores.json").exists() or self.out.saved.exists():
             text = "It is made again from the students' results. Older scores are forgotten."
             self.notices.append(Notice.of(".svmkit/scores.json was damaged or missing", [text]))
@@ -112,7 +123,7 @@ class RunInputs:
 
     def _read_class(self) -> None:
         options, state = self.options, self.state
-        skip = [self.out.path, *filter(None, [options.gradebook, options.roster])]
+        skip = [self.out.path, *filter(None, [options.gradebook, options.roster]), *options.add]
         items = lms.unwrapped(list_items(options.submissions, skip), self.spec.name)
         if options.roster:
             state.roster = _people(str(options.roster), load(options.roster))
@@ -124,8 +135,7 @@ class RunInputs:
             known = known_people(self.gradebook.layout.people, state.roster)
         else:
             if not state.gradebook and (data := self.out.read("gradebook.csv")):
-                with contextlib.suppress(CourseError):  # then looking for its edits says so
-                    state.gradebook = _people("gradebook.csv", data)
+                state.gradebook = _people("gradebook.csv", data)  # format 1 kept no list
             known = known_people(dict(enumerate(state.gradebook)), state.roster)
         hints = NameHints(self.spec.name, Directory(student.person for student in known))
         self.system, download = lms.recognise(items, hints)
@@ -138,7 +148,28 @@ class RunInputs:
                 f"{path} is gone, and it held decisions. There is a copy in {self.out.state}. "
                 "Put it back or, to drop them all, make an empty file of that name."
             )
-        return read_adjustments(self.out.path, self.spec)
+        refuse_other_formats(path)
+        return read_adjustments(path, self.assignment)
+
+    def _merge(self, given: list[list[Adjustment]]) -> list[Adjustment]:
+        """The rows of the --add files that adjustments.csv does not have yet."""
+        new: list[Adjustment] = []
+        counts, superseded = [], []
+        for path, rows in zip(self.options.add, given, strict=True):
+            merged = merge(self._rows + new, rows, self.roster)
+            new += merged.new
+            superseded += merged.superseded
+            counts.append(f"{path}: {count(len(merged.new), 'row')}, and {merged.known} it had")
+        advice = "Their points agree. Students read the later comment in place of these."
+        self.notices += [
+            Notice.of("Added to adjustments.csv", map(clean, counts)),
+            Notice.of("Marked twice", superseded, advice),
+        ]
+        return new
+
+    def _assign(self, rows: list[Adjustment]) -> None:
+        self.all_rows = by_student(rows, self.roster)  # also those that were replaced
+        self.adjustments = counting(self.all_rows)
 
     def _gone(self) -> list[str]:
         """Those whose work was in the last run, and is not in this one."""
@@ -156,85 +187,36 @@ class RunInputs:
             )
         return gone
 
-    def record_edits(self) -> None:
-        """Add to adjustments.csv each score that the staff changed elsewhere."""
-        out = self.out
-        if not (out.path / adjustments.NAME).exists():
-            write_whole(out.path / adjustments.NAME, adjustments.EMPTY)
-        self._note_removed_rows()
-        cells = CellReader(self.spec, self.roster, self.state, self.records)
-        finder = Finder(cells, self.gradebook)
-        for name, data in self.sheets.items():
-            if data is not None and not out.is_ours(name, data) and data not in out.copies(name):
-                self._record_file(finder, name, data)
-        self._add(finder.in_lms(self.adjustments), "the LMS")
-        self._keep_adjustments()
-
-    def _note_removed_rows(self) -> None:
-        """A spreadsheet that was left open saves the file without the rows added since."""
-        try:
-            before = read_adjustments(self.out.state, self.spec)
-        except CourseError:
-            return
-        kinds = {(plain_id(row.student), row.question, row.add is None) for row in self._rows}
-        texts = [
-            clean(" ".join([f"{row.student}:", _what(row), row.reason and f"({row.reason})"]))
-            for row in before
-            if (plain_id(row.student), row.question, row.add is None) not in kinds
-        ]
-        self.notices.append(
-            Notice.of("No longer in adjustments.csv", texts, "If that is not meant, put them back.")
-        )
-
-    def _record_file(self, finder: Finder, name: str, data: bytes) -> None:
-        path = self.out.path / name
-        try:
-            found = finder.in_file(name, data, self.out.copies(name), self.adjustments)
-        except CourseError as error:
-            raise CourseError(
-                f"{path} was changed, and its scores cannot be read: {error} Mend it or, if it "
-                "holds no decision, delete it."
-            ) from None
-        is_the_export = self.options.gradebook and self.options.gradebook.samefile(path)
-        if found.doubtful and not is_the_export:
-            self._add(found.rows, name)
-            names = ", ".join(cell.student.title for cell in found.doubtful[:5] if cell.student)
-            raise CourseError(
-                f"{path} has an empty cell or an earlier score for {len(found.doubtful)} students "
-                f"({names}), as an old copy would. If those are meant, set them in "
-                "adjustments.csv, where [] keeps a cell empty. If not, delete the file: its other "
-                "changes are in adjustments.csv now."
-            )
-        self._add(found.rows, name, accounted=data)
-        texts = [clean(f"{cell.where}: {spelled(cell.value)}") for cell in found.nobodys]
-        advice = "It is not clear whose these are. The file is in kept/. Use adjustments.csv."
-        self.notices.append(Notice.of("Edits that are not carried over", texts, advice))
-
-    def _add(self, rows: list[Adjustment], source: str, accounted: bytes | None = None) -> None:
-        if rows:
-            add_rows(self.out.path, rows)
-            self._rows = read_adjustments(self.out.path, self.spec)
-            self._keep_adjustments()
-            title = f"Changed in {source}, and now in adjustments.csv"
-            self.notices.append(Notice.of(title, (f"{r.student}: {_what(r)}" for r in rows)))
-        if accounted:
-            self.out.keep_copy(source, accounted)
-        self.adjustments = assign(self._rows, self.roster) if rows else self.adjustments
-
-    def _keep_adjustments(self) -> None:
-        path = self.out.path / adjustments.NAME
+    def save_adjustments(self) -> None:
+        """Create adjustments.csv or add the new rows to it, and keep a copy."""
+        path, copy = self.out.path / adjustments.NAME, self.out.state / adjustments.NAME
+        if self._new_rows:
+            append_rows(path, self._new_rows)
+            self._rows = read_adjustments(path, self.assignment)
+            self._assign(self._rows)
+        elif not path.exists():
+            write_whole(path, adjustments.EMPTY)
         self.out.hide(path)
-        write_whole(self.out.state / adjustments.NAME, path.read_bytes())
+        if copy.exists() and copy.read_bytes() != path.read_bytes():
+            self._note_removed_rows(copy)
+        write_whole(copy, path.read_bytes())
         self.state.adjustments = len(self._rows)
         self.state.save(self.out.path)
 
+    def _note_removed_rows(self, copy: Path) -> None:
+        """A spreadsheet that was left open saves the file without the rows added since."""
 
-def _what(row: Adjustment) -> str:
-    return ", ".join(
-        f"{title} {spelled(cell)}"
-        for title, cell in row.cells().items()
-        if title not in ("student", "reason", "replaces")
-    )
+        def kind(row: Adjustment) -> tuple:
+            return plain_id(row.student), row.question, row.add is None, not row.due, row.marked_at
+
+        try:
+            before = read_adjustments(copy, self.assignment)
+        except CourseError:
+            return  # it is damaged, or the questions have changed
+        kinds = set(map(kind, self._rows))
+        texts = [clean(f"{row.student}: {row}") for row in before if kind(row) not in kinds]
+        advice = "If that is not meant, put them back, or --add their file again."
+        self.notices.append(Notice.of("No longer in adjustments.csv", texts, advice))
 
 
 def _people(name: str, data: bytes) -> list[Person]:

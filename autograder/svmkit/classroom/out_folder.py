@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import itertools
+import logging
 import os
 import re
 import shutil
@@ -18,9 +19,12 @@ from svmkit.model.errors import CourseError
 from svmkit.model.storage import write_whole
 
 SHEETS = ("grades.csv", "gradebook.csv", "gradebook.xlsx", "import.csv")
-OURS = (*SHEETS, "report.html", "written.html", "feedback.zip", "students")
+QUIZZES = ("quiz.html", "quiz-key.html")
+OURS = (*SHEETS, *QUIZZES, "report.html", "written.html", "feedback.zip", "students")
 
-_A_STUDENTS = re.compile(r"students/[^./][^/]{0,250}/\w+\.\w+")
+_A_STUDENTS = re.compile(r"(students/[^./][^/]{0,250}|answers)/\w+\.\w+")
+
+log = logging.getLogger(__name__)
 
 
 def digest(data: bytes) -> str:
@@ -28,6 +32,8 @@ def digest(data: bytes) -> str:
 
 
 class OutFolder:
+    """The folder's files, and a ledger of the digests with which svmkit wrote them."""
+
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
         self.state = self.path / STATE
@@ -49,7 +55,7 @@ class OutFolder:
             raise CourseError(f"Another svmkit is grading into {self.path}.") from None
         try:
             with lock:
-                with contextlib.suppress(FileNotFoundError):
+                if self._ledger.exists():
                     for line in self._ledger.read_text("utf-8", "replace").split("\n"):
                         its, _, name = line.partition(" ")
                         self._ours[name].add(its)
@@ -73,8 +79,11 @@ class OutFolder:
                 partial.unlink()
 
     def hide(self, path: Path) -> None:
-        with contextlib.suppress(PermissionError):  # another's, or on a drive without modes
+        """Let only its owner read a file or folder."""
+        try:
             path.chmod(path.stat().st_mode & 0o700)
+        except PermissionError:
+            log.debug("%s is another user's, or on a drive without modes", path)
 
     def read(self, name: str) -> bytes | None:
         path = self.path / name
@@ -90,12 +99,11 @@ class OutFolder:
         if not self.is_ours(name, data):  # first, so that an interrupted run knows it
             with self._ledger.open("a", encoding="utf-8") as ledger:
                 ledger.write(f"{self._written[name]} {name}\n")
-        if name in SHEETS:
-            self.keep_copy(name, data)
+        if name in SHEETS:  # to show what was changed in it
+            write_whole(self.state / "sheets" / f"{digest(data)}-{name}", data)
         if old != data:
             write_whole(self.path / name, data)
-        if "/" not in name:
-            self.hide(self.path / name)
+        self.hide(self.path / name.partition("/")[0])
 
     def make_way(self, name: str) -> None:
         """Move what has this name to kept/, unless svmkit wrote it just so."""
@@ -110,14 +118,11 @@ class OutFolder:
         (self.path / name).rename(self.kept_in / name)
         self.kept.append(name)
 
-    def keep_copy(self, name: str, data: bytes) -> None:
-        """Keep a version of a sheet in which every score is accounted for."""
-        write_whole(self.state / "sheets" / f"{digest(data)}-{name}", data)
-
-    def copies(self, name: str) -> list[bytes]:
+    def last_copy(self, name: str) -> bytes | None:
+        """A sheet as svmkit last wrote it, if that is known."""
         paths = sorted(self.state.glob(f"sheets/*-{name}"), key=lambda path: path.stat().st_mtime)
-        pairs = [(path.name, path.read_bytes()) for path in paths]
-        return [data for its, data in pairs if its.startswith(digest(data))]
+        pairs = [(path.name, path.read_bytes()) for path in reversed(paths)]
+        return next((data for its, data in pairs if its.startswith(digest(data))), None)
 
     def retire(self, names: Collection[str]) -> None:
         """Take away those of these files that this run did not write, as they are out of date."""
@@ -134,11 +139,16 @@ class OutFolder:
             twin = current.get(name.casefold())  # the same file, where case does not count
             if old is not None and self.is_ours(name, old) and not (twin and twin.samefile(path)):
                 path.unlink()
-                with contextlib.suppress(OSError):  # something else is still there
+                if not any(path.parent.iterdir()):
                     path.parent.rmdir()
-        write_whole(self._ledger, "".join(f"{its} {name}\n" for name, its in self._written.items()))
+        # Quizzes stay until the next --quiz, since their key must fit what was printed.
+        ours = [
+            (name, its) for name in QUIZZES for its in self._ours[name] if name not in self._written
+        ]
+        ours += self._written.items()
+        write_whole(self._ledger, "".join(f"{its} {name}\n" for name, its in ours))
         for path in self.saved.glob("*.json"):
-            if path.stem not in results:
+            if path.name.partition(".")[0] not in results:
                 path.unlink()
         for path in self.state.glob("sheets/*-*"):
             its, _, name = path.name.partition("-")

@@ -6,6 +6,7 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path
 
+from svmkit.classroom.decisions.seen import Shown
 from svmkit.classroom.export import Export, fill, grades_csv, new_file
 from svmkit.classroom.grade_one import Job, Member, SubmissionGrader
 from svmkit.classroom.graded import (
@@ -14,14 +15,15 @@ from svmkit.classroom.graded import (
     Notice,
     Output,
     flag_copies,
-    settle_looks,
+    review_decisions,
 )
 from svmkit.classroom.inputs import Options, RunInputs
 from svmkit.classroom.out_folder import SHEETS, OutFolder
 from svmkit.classroom.pages import notices
 from svmkit.classroom.pages.feedback import add_to_zip
+from svmkit.classroom.pages.quiz import quiz_pages, short_quizzes
 from svmkit.classroom.pages.report import report_html
-from svmkit.classroom.pages.written import flag_rewritten, written_html
+from svmkit.classroom.pages.written import written_html
 from svmkit.classroom.people.roster import RosterEntry
 from svmkit.classroom.run_state import StudentState
 from svmkit.grading.parallel import cores, spread
@@ -32,6 +34,7 @@ from svmkit.views.progress import progress
 
 
 def grade_class(folder: Path, options: Options, modes: list[str]) -> GradedClass:
+    """Grade the assignment in `folder`, and write all that goes into --out."""
     out = OutFolder(options.out)
     if out.path == options.submissions.resolve():
         raise CourseError("--out must not be the folder of submissions itself.")
@@ -40,13 +43,13 @@ def grade_class(folder: Path, options: Options, modes: list[str]) -> GradedClass
             inputs = RunInputs(open_key(folder).assignment, options, out)
             sandbox.prove()
         out.prepare()
-        inputs.record_edits()
+        inputs.save_adjustments()
         rows, replies = _grade(inputs, [sandbox.mode])
         graded = GradedClass(inputs.assignment, inputs.system.name, rows)
+        graded.absent = [s for s in inputs.roster.absent if not inputs.adjustments[s]]
         flag_copies(graded)
         for row in rows:
-            flag_rewritten(row)
-            settle_looks(row)
+            review_decisions(row, inputs.spec)
         _write(graded, inputs, replies)
     return graded
 
@@ -70,25 +73,31 @@ def _grade(inputs: RunInputs, modes: list[str]) -> tuple[list[GradedStudent], by
     with_comments = inputs.system.takes_comments or bool(
         inputs.gradebook and inputs.gradebook.column.comment is not None
     )
-    marker = functools.partial(
-        SubmissionGrader, inputs.assignment.folder, modes, out.saved, out.staging, with_comments
+    grader = functools.partial(
+        SubmissionGrader,
+        inputs.assignment.folder,
+        modes,
+        out.saved,
+        out.staging,
+        with_comments,
+        inputs.options.quiz,
     )
     saved = {path.stem for path in out.saved.glob("*.json")}
     rows, replies = [], io.BytesIO()
     with zipfile.ZipFile(replies, "w") as archive:
-        done = spread(marker, jobs, min(cores(), len(jobs)))
-        for job, marked in progress(done, len(jobs), "Grading"):
-            for name, data in marked.files.items():
+        done = spread(grader, jobs, min(cores(), len(jobs)))
+        for job, outcome in progress(done, len(jobs), "Grading"):
+            for name, data in outcome.files.items():
                 out.write(name, data)
-            if marked.reply:
-                add_to_zip(archive, *marked.reply)
-            members = zip(jobs[job], marked.grades, marked.comments, strict=True)
+            if outcome.reply:
+                add_to_zip(archive, *outcome.reply)
+            members = zip(jobs[job], outcome.grades, outcome.comments, strict=True)
             for student, grade, comment in members:
                 record = inputs.records.get(student) or StudentState("", "", student.person)
                 row = GradedStudent(
-                    student, record, inputs.adjustments[student], marked.findings, grade, comment
+                    student, record, inputs.adjustments[student], outcome.findings, grade, comment
                 )
-                row.has_reply = bool(marked.reply) and not student.is_guest
+                row.has_reply = bool(outcome.reply) and not student.is_guest
                 row.is_new = _is_new(row, saved, is_first_run=not inputs.records)
                 rows.append(row)
         has_replies = bool(archive.infolist())
@@ -107,17 +116,21 @@ def _write(graded: GradedClass, inputs: RunInputs, replies: bytes | None) -> Non
     out, book, system = inputs.out, inputs.gradebook, inputs.system
     for name in (name for name in SHEETS if out.read(name) != inputs.sheets[name]):
         raise CourseError(f"{out.path / name} was changed during this run. Run it again.")
-    export = fill(graded, book, system) if book else new_file(graded, system)
+    export = fill(graded, book, system, inputs.records) if book else new_file(graded, system)
     found = [
         *notices.looks(graded),
         notices.unmarked(graded),
         notices.placing(graded, has_gradebook=bool(book)),
         *(export.notices if export else []),
+        notices.split_teams(graded, system),
         *inputs.notices,
+        *notices.late_work(graded, system),
         *notices.decisions(graded),
         *notices.changes(graded, inputs.roster, inputs.gone),
         *([notices.unreturned(graded)] if system.upload else []),
     ]
+    if inputs.options.quiz:
+        found.append(short_quizzes(graded))
     _remember(graded, inputs)  # first, so that a score that gets out is known as svmkit's
     out.write("grades.csv", grades_csv(graded))
     if export:
@@ -125,7 +138,9 @@ def _write(graded: GradedClass, inputs: RunInputs, replies: bytes | None) -> Non
     if replies:
         out.write("feedback.zip", replies)
     if inputs.spec.written:
-        out.write("written.html", written_html(graded, inputs.roster))
+        out.write("written.html", written_html(graded, inputs))
+    for name, page in quiz_pages(graded).items() if inputs.options.quiz else ():
+        out.write(name, page)
     out.retire([*SHEETS, "feedback.zip", "written.html"])
     out.make_way("report.html")
     if out.kept_in:
@@ -147,6 +162,8 @@ def _outputs(inputs: RunInputs, export: Export | None, has_replies: bool) -> lis
     ]
     if inputs.spec.written:
         outputs.append(Output("To mark", "written.html"))
+    if inputs.options.quiz:
+        outputs += [Output("To print", "quiz.html"), Output("Its key", "quiz-key.html")]
     if export:
         outputs.append(Output("To import", export.name, export.notes))
     elif system.name:
@@ -161,13 +178,15 @@ def _remember(graded: GradedClass, inputs: RunInputs) -> None:
     current = {id(row.record) for row in graded.rows}
     others = [record for record in state.records if id(record) not in current]
     for record in others:  # they may be back, and their scores may be in the LMS
-        record.has_work, record.total = False, None
+        record.has_work, record.total, record.seen = False, None, {}
     for row in graded.rows:
         record, student = row.record, row.student
         record.key, record.label, record.person = student.key, student.label, student.person
         record.total, record.has_work = row.grade.score, bool(student.submission)
         record.digest = row.findings.digests[0] if row.findings.digests else ""
         record.note(row.grade.total, inputs.spec.points)
+        record.last = Shown(row.findings.work or record.last.work, row.all_looks, row.kept)
+        record.seen = row.review.seen
     state.records = [row.record for row in graded.rows] + others
     if inputs.gradebook:
         state.column, state.out_of = inputs.gradebook.header, inputs.gradebook.out_of

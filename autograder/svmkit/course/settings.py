@@ -2,13 +2,14 @@
 
 import difflib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
 
+from svmkit.course.policies import LatePolicy, LateTable, RubricItem, checked_rubric, late_policy
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import NUMERIC_FORMS, Question, top
 
@@ -24,6 +25,7 @@ class _Top(Struct):
     waive: list[str] = []
     libraries: list[str] = []
     versions: dict[str, Annotated[str, Meta(pattern=r"^\d+\.\d+$")]] = {}
+    late: dict[str, Any] | None = None
 
 
 class _Question(Struct):
@@ -37,6 +39,7 @@ class _Question(Struct):
     forbidden: list[str] = []
     written: bool = False
     max_words: Annotated[int, Meta(ge=0)] = 0
+    rubric: list[dict[str, Any]] = []
 
 
 _TYPES = "any bool choice dict float int list open prose set str string tuple word words"
@@ -56,6 +59,9 @@ class Settings:
     libraries: list[str]
     versions: dict[str, str]  # of libraries, where they are not the release's
     questions: list[Question]
+    # Versions and fingerprints are digests of the repr, and these two change no check or handout.
+    rubrics: dict[int, list[RubricItem]] = field(repr=False)  # by question
+    late: LatePolicy | None = field(repr=False)
 
 
 def read_settings(path: Path) -> Settings:
@@ -77,6 +83,11 @@ def read_settings(path: Path) -> Settings:
             raise ValueError("no question is graded by checks")
         if not any(question.points for question in questions):
             raise ValueError("no question carries any points")
+        tables = table.questions.values()
+        rubrics = {q.number: _rubric(q, own) for q, own in zip(questions, tables, strict=True)}
+        late = None
+        if table.late is not None:
+            late = late_policy(_table(table.late, LateTable, " in [late]"))
     except (ValueError, msgspec.DecodeError) as error:
         raise CourseError(f"{path}: {error}") from None
     questions.sort(key=lambda question: question.number)
@@ -89,6 +100,8 @@ def read_settings(path: Path) -> Settings:
         table.libraries,
         table.versions,
         questions,
+        rubrics,
+        late,
     )
 
 
@@ -132,6 +145,14 @@ def _question(number: str, table: dict[str, Any]) -> Question:
     points = 0 if q.drop else q.points
     rules = q.may_change_arguments, q.forbidden, q.written, q.max_words
     return Question(int(number), title, points, q.seconds, q.functions, q.answers, q.drop, *rules)
+
+
+def _rubric(question: Question, table: dict[str, Any]) -> list[RubricItem]:
+    where = f" in [questions.{question.number}]"
+    items = [_table(item, RubricItem, f" in the rubric{where}") for item in table.get("rubric", [])]
+    if items and not question.written:
+        raise ValueError(f"rubric is for a question with written = true,{where}")
+    return checked_rubric(items, question.points, where)
 
 
 def _are_choices(form: Any) -> bool:

@@ -29,6 +29,13 @@ def is_worth_a_search(results: list[CheckResult], spec: Spec) -> bool:
     return any(result.problem not in (BLANK, LIBRARY, MISPLACED, NOT_RUN) for result in failed)
 
 
+def own_statements(name: str, program: Program, spec: Spec) -> list[int]:
+    """Those behind a function, with its own first, and without other graded functions."""
+    others = set(map(top, spec.functions)) - {top(name)}
+    numbers = [n for n in program.behind[name] if not others & program.statements[n].names.binds]
+    return sorted(numbers, key=lambda n: top(name) not in program.statements[n].names.binds)
+
+
 class LineFinder:
     """Finds lines for one submission. `sources` has the public checks, and their modules."""
 
@@ -51,11 +58,7 @@ class LineFinder:
         name, program, spec = results[0].function, session.program, session.spec
         if not is_worth_a_search(results, spec) or name not in program.behind:
             return []
-        others = set(map(top, spec.functions)) - {top(name)}
-        numbers = [
-            n for n in program.behind[name] if not others & program.statements[n].names.binds
-        ]
-        numbers.sort(key=lambda number: top(name) not in program.statements[number].names.binds)
+        numbers = own_statements(name, program, spec)
         if any("SyntaxError" in result.output for result in results):
             return _syntax_errors(program, numbers, results)
         request = {
@@ -75,7 +78,7 @@ class LineFinder:
         try:
             if seconds <= 0 or session.launcher.left < 0.7 * SUBMISSION_SECONDS:
                 raise OutOfTime
-            reply, spent = session.search(request, seconds)
+            reply, spent = session.search("find", request, seconds)
         except OutOfTime:
             self.ran_out.append(request["name"])
             reply, spent = None, seconds

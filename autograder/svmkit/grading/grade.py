@@ -37,22 +37,33 @@ def grade(
 
     No student code runs unless it is shown to be unable to read the hidden checks and `secrets`.
     """
-    files = key.assignment.files
     try:
-        hidden = [files.paths[name] for name in files.group(HIDDEN)]
-        sandbox.prove([*hidden, *secrets], key.spec.libraries)
-        log.debug("student code is confined in mode %s", sandbox.mode)
-        sandbox.lacked_room = False
-        program = _parse(key, upload, sandbox)
-        _log_choice(program)
+        program = prepared(key, upload, sandbox, secrets)
         result = judge(key, program, sandbox.worker, finder=LineFinder(key.public_sources))
     except GraderFault:
         raise
     except Exception as error:
-        raise GraderFault(files.blame(error)) from error
+        raise GraderFault(key.assignment.files.blame(error)) from error
     refuse_if_python_is_too_old(program, result)
     _refuse_if_it_could_not_write(result, sandbox)
     return result
+
+
+def prepared(
+    key: AnswerKey,
+    upload: Sequence[tuple[str, str]],
+    sandbox: Sandbox,
+    secrets: Sequence[Path] = (),
+) -> Program:
+    """An upload's program, once the sandbox is shown to be fit to run it."""
+    files = key.assignment.files
+    hidden = [files.paths[name] for name in files.group(HIDDEN)]
+    sandbox.prove([*hidden, *secrets], key.spec.libraries)
+    log.debug("student code is confined in mode %s", sandbox.mode)
+    sandbox.lacked_room = False
+    program = _parse(key, upload, sandbox)
+    _log_choice(program)
+    return program
 
 
 def _parse(key: AnswerKey, upload: Sequence[tuple[str, str]], sandbox: Sandbox) -> Program:

@@ -12,6 +12,7 @@ from svmkit.grading.looks import looks
 from svmkit.grading.scores import scored
 from svmkit.model.result import Excerpt, Result
 from svmkit.model.spec import Question
+from svmkit.model.storage import digest
 from svmkit.sandbox.launcher import Start
 from svmkit.sandbox.session import Session
 from svmkit.upload.program import Program, as_script
@@ -55,8 +56,15 @@ def judge(
         excerpts=[Excerpt(s.place, s.line, s.text) for own in shown.values() for s in own],
         looks=looks(session, questions),
         written=written_answers(program, spec),
+        work={str(q.number): _digest_of_code(program, q) for q in spec.graded},
+        other_files=program.other_files,
     )
     return scored(key, result)
+
+
+def _digest_of_code(program: Program, question: Question) -> str:
+    numbers = program.behind_all(question.names)
+    return digest([program.statements[number].text for number in numbers])[:12]
 
 
 def _log_errors(session: Session) -> None:

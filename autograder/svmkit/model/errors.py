@@ -2,7 +2,13 @@
 
 
 class CourseError(Exception):
-    """Something is wrong in the instructor's files or arguments. The message is one line."""
+    """Something is wrong in the instructor's files or arguments.
+
+    Its arguments are the message, and then a line for each case if there are several.
+    """
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.args))
 
 
 class GraderFault(Exception):

@@ -130,6 +130,8 @@ class Result:
     looks: list[str] = field(default_factory=list)  # why the staff should look at this program
     written: list[Written] = field(default_factory=list)
     waived: list[str] = field(default_factory=list)  # the hidden checks that were not run
+    work: dict[str, str] = field(default_factory=dict)  # a digest of the code of each question
+    other_files: list[str] = field(default_factory=list)  # in the upload, and not code
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":

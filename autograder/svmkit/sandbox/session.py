@@ -179,8 +179,8 @@ class Session(Runner):
         self.spent[name] += launcher.spent - before
         return outcome
 
-    def search(self, request: dict[str, Any], seconds: float) -> tuple[Any, float]:
-        """A worker's reply to a search for a line, or None, and its time. Raises `OutOfTime`."""
+    def search(self, task: str, request: dict[str, Any], seconds: float) -> tuple[Any, float]:
+        """A worker's reply to a task that edits code, or None, and its time. Raises `OutOfTime`."""
         launcher, reply = self.launcher, None
         if self.failure:
             return None, 0
@@ -188,7 +188,7 @@ class Session(Runner):
         try:
             self._prepare(request["name"])
             before, self._edited = launcher.spent, launcher.worker
-            reply = launcher.ask(["find", request], seconds)
+            reply = launcher.ask([task, request], seconds)
         except OutOfTime:
             raise
         except (WorkerLost, NeedsLibraries) as reason:

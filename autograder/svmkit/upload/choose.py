@@ -36,7 +36,9 @@ def read_program(
         upload = read_upload(paths)
     except Refused as refusal:
         return refuse(spec, f"The upload is too large to grade. {refusal}")
-    return program_in(upload, spec, provided)
+    program = program_in(upload, spec, provided)
+    program.other_files = [clean(name, 300) for name in upload.others if spec.written]
+    return program
 
 
 def refuse(spec: Spec, *reasons: str) -> Program:

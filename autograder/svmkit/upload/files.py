@@ -7,7 +7,7 @@ import stat
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -48,6 +48,9 @@ class Upload:
     code_size: int = 0
 
 
+Visit = Callable[[Upload, str, IO[bytes]], None]
+
+
 def is_read(name: str) -> bool:
     """Whether a file of this name is looked into."""
     return name.lower().endswith(".zip") or bool(_CODE.search(name))
@@ -62,13 +65,13 @@ def read_upload(paths: Sequence[tuple[str, str]]) -> Upload:
     """Read files and folders, each given as (the name to call it by, its path)."""
     upload = Upload()
     for name, path in paths:
-        for inner, file in _walk(Path(path)) if os.path.isdir(path) else [("", Path(path))]:
+        for inner, file in _in_folder(Path(path)) if os.path.isdir(path) else [("", Path(path))]:
             with file.open("rb") as stream:
-                _add(upload, "/".join(filter(None, [name, inner])), stream, 0)
+                walk(upload, "/".join(filter(None, [name, inner])), stream, _add)
     return upload
 
 
-def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
+def _in_folder(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
     """The ordinary files under `folder`. Links are not followed."""
     _check_depth(prefix)
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
@@ -76,7 +79,7 @@ def _walk(folder: Path, prefix: str = "") -> Iterator[tuple[str, Path]]:
         if is_clutter(name):
             continue
         if entry.is_dir(follow_symlinks=False):
-            yield from _walk(Path(entry.path), name + "/")
+            yield from _in_folder(Path(entry.path), name + "/")
         elif entry.is_file(follow_symlinks=False):
             yield name, Path(entry.path)
 
@@ -109,14 +112,20 @@ def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
             yield name, info
 
 
-def _add(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
+def walk(upload: Upload, name: str, stream: IO[bytes], visit: Visit, depth: int = 0) -> None:
+    """Visit a file or, if it is a zip, each file in it. Raises `Refused` past a limit."""
     _check_depth(name)
     upload.files += 1
     if upload.files > MAX_FILES:
         raise Refused(f"It has more than {MAX_FILES:,} files.")
     if name.lower().endswith(".zip"):
-        _add_zip(upload, name, stream, depth + 1)
-    elif _CODE.search(name):
+        _walk_zip(upload, name, stream, visit, depth + 1)
+    else:
+        visit(upload, name, stream)
+
+
+def _add(upload: Upload, name: str, stream: IO[bytes]) -> None:
+    if _CODE.search(name):
         _add_code(upload, name, stream)
     else:
         upload.others.append(name)
@@ -134,7 +143,7 @@ def _read(upload: Upload, name: str, stream: IO[bytes]) -> Iterator[bytes]:
         yield block
 
 
-def _add_zip(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
+def _walk_zip(upload: Upload, name: str, stream: IO[bytes], visit: Visit, depth: int) -> None:
     if depth > MAX_ZIP_DEPTH:
         raise Refused(f"It has zips within zips, more than {MAX_ZIP_DEPTH} deep.")
     with tempfile.TemporaryFile() as copy:  # seeking within a zip's member is slow
@@ -148,7 +157,7 @@ def _add_zip(upload: Upload, name: str, stream: IO[bytes], depth: int) -> None:
         for inner, info in _members(archive):
             try:
                 with archive.open(info) as member:
-                    _add(upload, f"{name}/{inner}", member, depth)
+                    walk(upload, f"{name}/{inner}", member, visit, depth)
             except DAMAGED as error:
                 _raise_if_ours(error)
                 upload.unreadable.append(f"{name}/{inner} is damaged, or needs a password.")

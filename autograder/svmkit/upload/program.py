@@ -82,6 +82,7 @@ class Program:
     scripts: dict[str, str] = field(default_factory=dict)  # uploaded files that it opens, by path
     written: dict[str, str] = field(default_factory=dict)  # the answers in words, by question
     misplaced: dict[str, str] = field(default_factory=dict)  # work that cannot run, and why
+    other_files: list[str] = field(default_factory=list)  # in the upload, and not code
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Program":

@@ -80,11 +80,18 @@ def to_explain(question: QuestionResult) -> list[tuple[CheckResult, bool]]:
 def question_text(question: QuestionResult) -> str:
     """A question's heading, and the checks that are worth explaining."""
     score = f"{question.score:g} of {question.points:g} points; " if question.hidden else ""
-    lines = [f"{f'Question {question.number}: {question.title}':<42} {score}{status(question)}"]
+    heading = f"{f'Question {question.number}: {question.title}':<42} {score}{status(question)}"
+    return "\n".join([heading, *check_lines(question)])
+
+
+def check_lines(question: QuestionResult, with_points: bool = True) -> list[str]:
+    """The checks that are worth explaining. Their points mean nothing once the staff set others."""
+    lines = []
     shown: set[Line] = set()
     for check, is_new in to_explain(question):
-        points = f" [hidden, {check.score:g} of {check.points:g}]" if check.points else ""
-        lines.append(f"  {'✓' if check.passed else '✗'} {check.title}{points}")
+        points = f", {check.score:g} of {check.points:g}" if with_points else ""
+        kind = f" [hidden{points}]" if check.points else ""
+        lines.append(f"  {'✓' if check.passed else '✗'} {check.title}{kind}")
         if is_new:
             lines.append(textwrap.indent(check.output, "    "))
         for line in (line for line in check.lines if line not in shown):
@@ -92,7 +99,7 @@ def question_text(question: QuestionResult) -> str:
             lines.append(textwrap.indent(line_text(line), "    "))
         if is_new and check.hint:
             lines.append(textwrap.indent(textwrap.fill(f"Hint: {check.hint}", 70), "    "))
-    return "\n".join(lines)
+    return lines
 
 
 def result_text(result: Result) -> str:

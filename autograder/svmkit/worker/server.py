@@ -12,7 +12,7 @@ from svmkit.model.request import Request
 from svmkit.model.spec import Spec
 from svmkit.upload.program import Program
 from svmkit.worker.run import ProgramRun
-from svmkit.worker.search.find import find_places
+from svmkit.worker.search.find import find_places, make_question
 from svmkit.worker.supervisor import Supervisor
 
 
@@ -52,3 +52,7 @@ class Server:
         """Search for the line of a mistake."""
         self._run.graded.calls.refused = {}
         return find_places(self._run, request)
+
+    def quiz(self, request: dict[str, Any]) -> dict[str, Any] | None:
+        """Make a question on a function that passes."""
+        return make_question(self._run, request)

@@ -1,7 +1,9 @@
 """Blackboard. Its download is flat: assignment_user_attempt_time_filename, with .txt receipts."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from svmkit.classroom.lms.system import ImportRow, NameHints, System, shared_prefix
 from svmkit.classroom.people.identity import LOGIN, Person
@@ -11,7 +13,9 @@ from svmkit.classroom.sheets.layout import KINDS, Column, Layout, other_columns,
 from svmkit.classroom.sheets.table import SheetTable
 from svmkit.upload.files import DAMAGED
 
-_NAME = re.compile(r"(?P<who>[^/]+?)_attempt_(?P<time>\d[\d-]{7,30})(?:_(?P<file>.+)|\.txt)")
+_NAME = r"(?P<who>[^/]+?)_{word}_(?P<time>\d[\d-]{{7,30}})(?:_(?P<file>.+)|\.txt)"
+# The word "attempt" is in the course's language.
+_WORD = re.compile(r"[^/]+?_[^/]+?_([^\W\d_]+(?: [^\W\d_]+)?)_\d{4}(?:-\d\d){5}(?:_.+|\.txt)")
 _RECEIPT = re.compile(r"[^:]+: *(?P<name>.*) \((?P<login>.+)\)")
 # Homework 1 [Total Pts: 100 Score] |123, in any language
 _COLUMN = re.compile(
@@ -25,6 +29,20 @@ _WAITING = (
     r"|cijfer vereist|-*) *(\([\d.,]+\))?"
 )
 _COMMENT = ("feedback to learner", "feedback to user", "feedback to student")
+
+
+def _pattern(tops: Collection[str]) -> re.Pattern[str]:
+    """That of the download's names, with the word that most of them have before the time."""
+    times = Counter(match[1] for top in tops if (match := _WORD.fullmatch(top)))
+    word = next((word for word, n in times.items() if 2 * n > len(tops)), "attempt")
+    return re.compile(_NAME.format(word=re.escape(word)))
+
+
+def _time(text: str) -> datetime | None:
+    try:
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
 
 
 def _read_receipt(item: Item, who: str) -> Person | None:
@@ -61,10 +79,11 @@ class Blackboard(System):
     takes_comments = True
 
     def owns(self, tops: Collection[str], hints: NameHints) -> bool:
-        return any(map(_NAME.fullmatch, tops))
+        return any(map(_pattern(tops).fullmatch, tops))
 
     def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
-        matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
+        pattern = _pattern({item.top for item in items})
+        matches = {item: match for item in items if (match := pattern.fullmatch(item.name))}
         receipts = {
             match["who"]: person
             for item, match in matches.items()
@@ -88,6 +107,7 @@ class Blackboard(System):
             file = SubmittedFile(
                 item, match["file"] or typed, attempt=int(match["time"].replace("-", ""))
             )
+            file.time = _time(match["time"])
             download.add(Submission(match["who"], [person], team), file)
         return [item for item in items if item not in matches]
 

@@ -1,13 +1,14 @@
 """Brightspace. Its download has "userid-folderid - Name - date", then " - file" or "/file".
 
-That user ID is in no gradebook, so students are found by name.
+That user ID is in no gradebook, so students are found by name, unless a number stands before it.
 """
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import datetime
 
 from svmkit.classroom.lms.system import NameHints, System
-from svmkit.classroom.people.identity import Person, words
+from svmkit.classroom.people.identity import LOGIN, NUMBER, Directory, Person, words
 from svmkit.classroom.people.submissions import Download, Item, Submission, SubmittedFile
 from svmkit.classroom.sheets.layout import Column, Layout, other_columns, read_people
 from svmkit.classroom.sheets.table import SheetTable
@@ -15,8 +16,8 @@ from svmkit.classroom.sheets.table import SheetTable
 USER = "brightspace"
 
 _NAME = re.compile(
-    r"(?P<folder>(?P<id>\d+)-\d+ - (?P<who>[^/]+?) - "
-    r"(?P<date>(?:(?! - )[^/])*?\b20\d\d\b(?:(?! - )[^/])*)(?: - |/))(?P<file>.*)"
+    r"(?P<folder>(?P<id>\d+)-\d+ - (?P<who>[^/]+?) ?- "
+    r"(?P<date>(?:(?!- )[^/])*?\b20\d\d\b(?:(?! - )[^/])*)(?: - |/))(?P<file>.*)"
 )
 # HW1 Points Grade <Numeric MaxPoints:10 Weight:5>, in any language
 _COLUMN = re.compile(r"(?P<title>.*?)( Points Grade)? *<[^:>]+: *(?P<points>[\d.,]+)[^>]*>")
@@ -26,8 +27,8 @@ _MONTHS = ["jan|ene", "feb|fev", "mar|mrt|maa", "apr|avr|abr", "may|mai|mei", "j
 _MONTHS += ["jul|juil", "aug|aou|ago", "sep|set", "oct|okt|out", "nov", "dec|dic|dez"]
 
 
-def _moment(date: str) -> int | None:
-    """A number that sorts by time, for "Jan 2, 2027 905 AM" or "2 janv. 2027 9 h 05"."""
+def _time(date: str) -> datetime | None:
+    """The time in "Jan 2, 2027 905 AM" or "2 janv. 2027 9 h 05"."""
     text = " ".join(words(date))
     dated = re.fullmatch(r"(?P<day>.*?)\b(?P<year>20\d\d) (?P<rest>.*)", text)
     time = dated and _TIME.search(dated["rest"])
@@ -40,7 +41,21 @@ def _moment(date: str) -> int | None:
     hour = int(time["hour"])
     if time["half"]:
         hour = hour % 12 + (12 if time["half"] == "p" else 0)
-    return int(f"{dated['year']}{months[0]:02}{int(days[0]):02}{hour:02}{time['minute']}")
+    try:
+        return datetime(int(dated["year"]), months[0], int(days[0]), hour, int(time["minute"]))
+    except (ValueError, OverflowError):
+        return None
+
+
+def _person(who: str, user: str, known: Directory) -> Person:
+    """Some sites put the student number or the login first, as others do the team's name."""
+    first, _, name = who.partition(" - ")
+    if name and known.having(LOGIN, first):
+        return Person(name, {LOGIN: first, USER: user})
+    is_a_number = known.having(NUMBER, first) or re.fullmatch(r"\S*\d{4}\S*", first)
+    if name and is_a_number and not known.teams(first):
+        return Person(name, {NUMBER: first, USER: user})
+    return Person(who, {USER: user})
 
 
 class Brightspace(System):
@@ -56,14 +71,15 @@ class Brightspace(System):
         dates: dict[Submission, set[str]] = {}
         for item, match in matches.items():
             team = match["who"].partition(" - ")[0]  # the member who handed it in may follow
-            new = Submission(match["id"], [Person(match["who"], {USER: match["id"]})], team)
+            person = _person(match["who"], match["id"], hints.known)
+            new = Submission(match["id"], [person], "" if person.id == team else team)
+            time = _time(match["date"])
+            attempt = int(f"{time:%Y%m%d%H%M}") if time else 0
             reply = f"{match['folder']}feedback.html"
-            file = SubmittedFile(
-                item, match["file"], attempt=_moment(match["date"]) or 0, reply=reply
-            )
+            file = SubmittedFile(item, match["file"], attempt=attempt, time=time, reply=reply)
             dates.setdefault(download.add(new, file), set()).add(match["date"])
         for submission, its in dates.items():
-            if len(its) > 1 and not all(map(_moment, its)):
+            if len(its) > 1 and not all(map(_time, its)):
                 submission.doubts.append(
                     f"Which attempt is the latest is not clear from {' and '.join(sorted(its))}."
                 )

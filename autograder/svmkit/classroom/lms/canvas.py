@@ -11,6 +11,8 @@ from svmkit.classroom.people.submissions import Download, Item, Submission, Subm
 from svmkit.classroom.sheets.files import Value
 from svmkit.classroom.sheets.layout import Column, Layout, other_columns, points_rows, read_people
 from svmkit.classroom.sheets.table import SheetTable
+from svmkit.model.limits import MAX_FILE
+from svmkit.upload.files import DAMAGED
 
 USER, ANONYMOUS = "canvas", "anonymous"
 
@@ -88,10 +90,41 @@ def _restore_modules(files: list[SubmittedFile]) -> None:
             file.name = f"{stem} (upload {file.upload}){dot}{suffix}"
 
 
+def _join_teams(download: Download) -> None:
+    """Where a team is graded individually, each member has its files, under the same numbers."""
+    holders = defaultdict(list)
+    for submission in download.submissions.values():
+        for file in (file for file in submission.files if file.upload):
+            holders[file.upload, file.name].append((submission, file))
+    for (first, own), *others in holders.values():
+        for submission, file in others:
+            is_open = all(s.key in download.submissions for s in (first, submission))
+            if not (is_open and submission is not first and _are_the_same(own, file)):
+                continue
+            if {f.upload for f in first.files} == {f.upload for f in submission.files}:
+                first.people += download.submissions.pop(submission.key).people
+                first.team, first.has_one_grade = "", False
+            else:
+                first.may_be_a_team = submission.may_be_a_team = True
+
+
+def _are_the_same(one: SubmittedFile, other: SubmittedFile) -> bool:
+    try:
+        with one.item.open() as ours, other.item.open() as theirs:
+            return ours.read(MAX_FILE) == theirs.read(MAX_FILE)
+    except DAMAGED:
+        return False  # grading them says so
+
+
 class Canvas(System):
     name = "Canvas"
     gradebook = "Canvas's gradebook"
     upload = "On the assignment's page, choose Re-Upload Submissions."
+    late_advice = "Canvas applies its own policy, which is among the gradebook's settings."
+    team_advice = (
+        "Before you import, edit the assignment in Canvas, and tick Assign Grades to Each Student "
+        "Individually. Otherwise every member gets the last of these scores."
+    )
 
     def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         names = _read_names(tops, hints.known).values()
@@ -106,7 +139,8 @@ class Canvas(System):
             file = SubmittedFile(
                 item, name.file, upload=name.upload, is_late=name.is_late, reply=name.reply
             )
-            download.add(Submission(name.id, [person], team=name.who), file)
+            download.add(Submission(name.id, [person], name.who, has_one_grade=True), file)
+        _join_teams(download)
         for submission in download.submissions.values():
             _restore_modules(submission.files)
             self._doubt_a_team(submission, hints.known)
@@ -117,6 +151,7 @@ class Canvas(System):
         for person in known.having(USER, submission.key):
             name = submission.team
             if name and person.name and not (names_agree(name, person.name) or known.teams(name)):
+                submission.may_be_a_team = True
                 submission.doubts.append(
                     f"It is this student's by its ID, but is named {name!r}. If that is a team, "
                     "pass the groups' CSV with --roster, so that every member gets the grade."
@@ -151,6 +186,8 @@ class Canvas(System):
             for entry in entries
             if USER in entry.person.ids
         ]
+        # Canvas puts a column into any assignment with just its title, whatever that is out of.
+        title = f"{title} (svmkit, out of {points:g})"
         header: list[Value] = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title]
         return [header, ["Points Possible", "", "", "", "", points], *rows] if rows else []
 

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
+from datetime import datetime, timezone
+from typing import Any
 
 from svmkit.classroom.lms.system import NameHints, System
 from svmkit.classroom.people.identity import EMAIL, NUMBER, Person, called
@@ -21,14 +23,32 @@ def _person(fields: dict[str, str]) -> Person:
     return Person(name, {NUMBER: sid, EMAIL: email})
 
 
-def _submitters(item: Item) -> dict[str, list[Person]]:
+def _time(created: Any) -> datetime | None:
+    """It is a YAML time, or a Ruby object that has one. Without an offset, it is in UTC."""
+    import yaml
+
+    text = created.get("utc") if isinstance(created, dict) else created
+    try:
+        time = yaml.safe_load(text) if isinstance(text, str) else None
+    except (yaml.YAMLError, ValueError):
+        return None
+    if not isinstance(time, datetime):
+        return None
+    return time if time.tzinfo else time.replace(tzinfo=timezone.utc)
+
+
+def _metadata(item: Item) -> dict[str, tuple[list[Person], datetime | None]]:
+    """Who handed in each submission, and when."""
     import yaml
 
     with item.open() as stream:
         text = re.sub(rb"(?m)^\.\.\.\s*$", b"", stream.read())  # Gradescope leaves these in
     try:
         entries = yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))  # text only
-        return {key: list(map(_person, entry[":submitters"])) for key, entry in entries.items()}
+        return {
+            key: (list(map(_person, entry[":submitters"])), _time(entry.get(":created_at")))
+            for key, entry in entries.items()
+        }
     except yaml.YAMLError as error:
         raise CourseError(clean(f"{_METADATA} is not as Gradescope writes it: {error}")) from None
     except (AttributeError, LookupError, TypeError):
@@ -43,12 +63,13 @@ class Gradescope(System):
         return 2 * sum(bool(_NAME.fullmatch(top)) for top in tops) >= max(len(tops), 1)
 
     def read(self, items: Sequence[Item], hints: NameHints, download: Download) -> list[Item]:
-        submitters = next((_submitters(item) for item in items if item.name == _METADATA), {})
+        metadata = next((_metadata(item) for item in items if item.name == _METADATA), {})
         matches = {item: match for item in items if (match := _NAME.fullmatch(item.name))}
         for item, match in matches.items():
-            people = submitters.get(match["id"]) or [called(match["id"])]
-            download.add(Submission(match["id"], people), SubmittedFile(item, match["file"]))
-        for key in sorted(submitters.keys() - download.submissions.keys()):
+            people, time = metadata.get(match["id"], ([], None))
+            new = Submission(match["id"], people or [called(match["id"])])
+            download.add(new, SubmittedFile(item, match["file"], time=time))
+        for key in sorted(metadata.keys() - download.submissions.keys()):
             download.unused.append((clean(key), f"named in {_METADATA}, but not in the download"))
         return [item for item in items if item not in matches and item.name != _METADATA]
 

@@ -29,11 +29,15 @@ class ImportRow:
 
 
 class System:
+    """An LMS, or another source of submissions."""
+
     name = ""
     gradebook = "the gradebook"  # what to export and pass as --gradebook
     upload = ""  # where feedback.zip goes
     takes_comments = False
     roster_file = ""  # one that is used if it lies in the download
+    late_advice = "Give late work a row in adjustments.csv, with its deduction under add."
+    team_advice = ""  # how to let the members of a team have different grades
 
     def owns(self, tops: Collection[str], hints: NameHints) -> bool:
         """Whether a download with these files and folders at its top is this system's."""

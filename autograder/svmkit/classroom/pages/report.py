@@ -1,32 +1,32 @@
-"""A graded class, as report.html and in the terminal."""
+"""A graded class, as report.html."""
 
-import base64
-import hashlib
+import functools
+import re
 import statistics
 from collections import Counter, defaultdict
-from pathlib import Path
 from typing import Any
 
 from svmkit.classroom.findings import UNNAMED, ErrorGroup
-from svmkit.classroom.graded import GradedClass, Notice
+from svmkit.classroom.graded import GradedClass
+from svmkit.classroom.people.identity import PLAIN_LETTERS
 from svmkit.classroom.people.roster import RosterEntry
 from svmkit.classroom.sheets.files import spelled
+from svmkit.course.choices import choice_texts
 from svmkit.course.folders import which_course
-from svmkit.model.show import count
 from svmkit.views.code import underlined
-from svmkit.views.pages import render
+from svmkit.views.markdown import rendered
+from svmkit.views.pages import render, script
 
 BINS = 10
-MAX_LISTED = 30  # in the terminal, which points to the report for the rest
 
 
 def report_html(graded: GradedClass) -> bytes:
+    """The page for the staff."""
     spec = graded.assignment.spec
     bins = [0] * BINS
     for score in graded.scores:
         bins[min(int(score * BINS / spec.points), BINS - 1)] += 1
     errors = _errors(graded)
-    script = render("report.js")
     page = render(
         "report.html",
         graded=graded,
@@ -38,8 +38,8 @@ def report_html(graded: GradedClass) -> bytes:
         errors=[(e, who) for e, who in errors if e.kind != UNNAMED],
         unnamed=[(e, who) for e, who in errors if e.kind == UNNAMED and len(who) > 1],
         lone=[(e, who[0]) for e, who in errors if e.kind == UNNAMED and len(who) == 1],
-        script=script,
-        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        script=script("report.js", letters=PLAIN_LETTERS),
+        wrong_answers=functools.partial(_wrong_answers, graded),
         spelled=spelled,
         underlined=underlined,
     )
@@ -57,61 +57,61 @@ def _errors(graded: GradedClass) -> list[tuple[ErrorGroup, list[RosterEntry]]]:
     )
 
 
-def _questions(graded: GradedClass) -> list[dict[str, Any]]:
-    assignment = graded.assignment
-    scores = [row.findings.scores for row in graded.rows if row.findings.scores is not None]
-    blank = Counter(number for row in graded.rows for number in row.findings.blank)
-    failed = Counter(name for row in graded.rows for name in row.findings.failed)
+def _wrong_answers(graded: GradedClass, question: ErrorGroup) -> list[dict[str, Any]]:
+    """Each wrong answer to a concept question, the commonest first, with its choices' wording."""
+    assignment, gave = graded.assignment, defaultdict(list)
+    choices = choice_texts(assignment.files, assignment.spec).get(question.name, {})
+    for row in graded.rows:
+        for error in (error for error in row.findings.errors if error == question):
+            gave[error.given, error.hint].append(row.student)
     return [
         {
-            "question": question,
-            "mean": statistics.fmean(its[question.number] for its in scores),
-            "passed": statistics.fmean(its[question.number] >= question.points for its in scores),
-            "blank": blank[question.number],
-            "checks": [
-                {
-                    "check": check,
-                    "failed": failed[check.name],
-                    "rate": failed[check.name] / max(len(scores) - blank[question.number], 1),
-                    "is_waived": check.name in assignment.settings.waive,
-                }
-                for check in assignment.hidden
-                if check.question == question.number
+            "said": said,
+            "choices": [
+                (letter, rendered(choices[letter]))
+                for letter in re.findall(r"'([a-z])'", said)
+                if letter in choices
             ],
+            "hint": hint,
+            "students": students,
         }
-        for question in (assignment.spec.graded if scores else [])
+        for (said, hint), students in sorted(gave.items(), key=lambda item: -len(item[1]))
     ]
 
 
-def summary_text(graded: GradedClass, out: Path) -> str:
-    spec = graded.assignment.spec
-    rows = [row for row in graded.rows if row.student.submission]
-    new = sum(row.is_new for row in rows if not row.findings.fault)
-    unchanged = sum(not row.is_new for row in rows)
-    source = f" from {graded.system}" if graded.system else ""
-    lines = [
-        which_course(graded.assignment.folder),
-        f"{spec.name} (version {spec.version}): {count(len(rows), 'student')}{source}; "
-        f"{new} graded now, {unchanged} unchanged.",
-    ]
-    if graded.scores:
-        lines.append(f"Median {statistics.median(graded.scores):g} of {spec.points:g}.")
-    # The end of the output is what stays on the screen.
-    for notice in sorted(graded.notices, key=lambda notice: notice.is_urgent):
-        lines += _notice_lines(notice)
-    lines.append("")
-    for what, name, notes in graded.outputs:
-        first, *others = [str(out / name), *notes] if name else notes
-        lines += [f"{what + ':':<11}{first}", *(f"{'':<11}{note}" for note in others)]
-    return "\n".join(lines)
-
-
-def _notice_lines(notice: Notice) -> list[str]:
-    lines = ["", f"{notice.title} ({len(notice.items)}):"]
-    for students, text in notice.items[:MAX_LISTED]:
-        names = [student.title for student in students[:MAX_LISTED]]
-        names += [f"and {len(students) - MAX_LISTED} more"] if len(students) > MAX_LISTED else []
-        lines.append("  " + ": ".join(filter(None, ["; ".join(names), " ".join(text.split())])))
-    if len(notice.items) > MAX_LISTED:
-        lines.append(f"  and {len(notice.items) - MAX_LISTED} more, in the report")
-    return lines + ([f"  > {notice.advice}"] if notice.advice else [])
+def _questions(graded: GradedClass) -> list[dict[str, Any]]:
+    """Each question's figures, after the decisions, and those of its hidden checks."""
+    assignment = graded.assignment
+    checked = sum(row.findings.scores is not None for row in graded.rows)
+    blank = Counter(number for row in graded.rows for number in row.findings.blank)
+    blank.update(
+        number
+        for row in graded.rows
+        for number, answer in row.findings.written.items()
+        if not (answer.text or answer.attachments)
+    )
+    failed = Counter(name for row in graded.rows for name in row.findings.failed)
+    found = []
+    for question in assignment.spec.scored if checked else []:
+        number = question.number
+        scores = [r.grade.questions[number] for r in graded.rows if number in r.grade.questions]
+        checks = [
+            {
+                "check": check,
+                "failed": failed[check.name],
+                "rate": failed[check.name] / max(checked - blank[number], 1),
+                "is_waived": check.name in assignment.settings.waive,
+            }
+            for check in assignment.hidden
+            if check.question == number
+        ]
+        found.append(
+            {
+                "question": question,
+                "mean": statistics.fmean(scores) if scores else None,
+                "passed": sum(score >= question.points for score in scores) / max(len(scores), 1),
+                "blank": blank[number],
+                "checks": checks,
+            }
+        )
+    return found

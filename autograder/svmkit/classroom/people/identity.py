@@ -16,6 +16,9 @@ EMAIL = "email"
 ANY = "any"  # what a person called a file: a name, or an identifier of an unknown kind
 
 MAX_LENGTH = 200
+# Letters that Unicode does not split into a plain one and an accent.
+PLAIN_LETTERS = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "þ": "th"}
+PLAIN_LETTERS |= {"æ": "ae", "œ": "oe", "ß": "ss"}
 
 
 @dataclass(eq=False)
@@ -57,7 +60,8 @@ def one_line(text: str) -> str:
 @functools.lru_cache(2**15)
 def words(text: str) -> tuple[str, ...]:
     """Without case, accents or punctuation."""
-    letters = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text).casefold())
+    letters = re.sub("[\u0300-\u036f'’‘ʼ`´]", "", unicodedata.normalize("NFKD", text).casefold())
+    letters = letters.translate(str.maketrans(PLAIN_LETTERS))
     return tuple(
         "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in letters).split()
     )

@@ -20,6 +20,8 @@ from svmkit.classroom.people.submissions import Download, Submission
 
 @dataclass(eq=False)
 class RosterEntry:
+    """One student of the class."""
+
     person: Person
     submission: Submission | None = None
     row: int | None = None  # in the gradebook
@@ -63,6 +65,8 @@ class _Claim:
 
 
 class Roster:
+    """The `known` students with their work, and then those whom only the download has."""
+
     def __init__(self, known: list[RosterEntry], download: Download) -> None:
         self.students, self.download = list(known), download
         submissions = download.submissions.values()
@@ -129,10 +133,11 @@ class Roster:
         # A team's name is no rival to an identifier: groups are often numbered, as students are.
         return alone if found and text.isdecimal() else alone + teams
 
-    def handle(self, student: RosterEntry) -> str:
-        """A text that means this student alone."""
+    def handle(self, student: RosterEntry, prefers_id: bool = False) -> str:
+        """A text that means this student alone. An ID goes on doing so when a namesake joins."""
         ids = student.person.ids
-        texts = [student.label, student.person.email, student.person.id, student.title]
+        texts = [student.person.email, student.person.id, student.title]
+        texts.insert(2 if prefers_id else 0, student.label)
         texts += [f"{kind}:{value}" for kind, value in ids.items()]
         return next((t for t in texts if t and self.meant_by(t) == [[student]]), student.label)
 
@@ -154,16 +159,16 @@ class Roster:
         for student, submission, name in wishes:
             if student.submission is submission:
                 continue
-            stand_ins = [owner for owner in owners[submission] if owner.unplaced]
-            if len(stand_ins) > 1:  # the other members of the team are still to be placed
-                stand_ins = [owner for owner in stand_ins if [owner] in self.meant_by(name)]
-            self.students = [s for s in self.students if s not in stand_ins]
+            unplaced = [owner for owner in owners[submission] if owner.unplaced]
+            if len(unplaced) > 1:  # the other members of the team are still to be placed
+                unplaced = [owner for owner in unplaced if [owner] in self.meant_by(name)]
+            self.students = [s for s in self.students if s not in unplaced]
             if student.submission and submission.is_stray:
                 _add_attempt(student.submission, submission)
                 continue
             for file in student.submission.files if student.submission else []:
                 self.download.skip(file.item, f"adjustments.csv gives {student.title} other work")
-            student.submission, student.is_guest = submission, not stand_ins
+            student.submission, student.is_guest = submission, not unplaced
         self._index()
 
 

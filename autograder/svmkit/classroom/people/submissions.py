@@ -4,6 +4,7 @@ import functools
 import os
 import zipfile
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import IO
 
 from svmkit.classroom.people.identity import Person
@@ -49,22 +50,29 @@ class SubmittedFile:
     attempt: int = 0  # a later one is higher
     upload: int = 0  # likewise, within the attempt; 0 if the LMS does not say
     is_late: bool = False
+    time: datetime | None = None  # of its upload, by the LMS's clock, and perhaps without a zone
     reply: str = ""  # the name under which the LMS takes feedback on it
     is_chosen: bool = False  # by the staff
 
 
 @dataclass(eq=False)
 class Submission:
+    """The work of one student or team, in all its attempts."""
+
     key: str  # what the download calls it
     people: list[Person]
     team: str = ""  # the name to look for among the teams
     is_stray: bool = False  # put into the LMS's download by hand
     files: list[SubmittedFile] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # reasons for a look
+    may_be_a_team: bool = False  # then others read what is sent back to it
+    has_one_grade: bool = False  # if it is a team's, the LMS gives all its members the same
 
 
 @dataclass
 class Download:
+    """The submissions, by their keys."""
+
     submissions: dict[str, Submission] = field(default_factory=dict)
     unused: list[tuple[str, str]] = field(default_factory=list)  # (file, why)
 

@@ -58,9 +58,18 @@ def number(text: str) -> float | None:
 
 
 def spelled(value: Value) -> str:
+    """A value as it stands in a cell."""
     if isinstance(value, float):
         return f"{value + 0.0:.12g}"
     return "" if value is None else str(value)
+
+
+def same_score(one: Value, one_of: float | None, other: Value, other_of: float | None) -> bool:
+    """Whether `other`, on the scale of `one` and rounded as gradebooks do, is `one`."""
+    if isinstance(one, float) and isinstance(other, float):
+        scaled = other * one_of / other_of if one_of and other_of else other
+        return abs(one - scaled) < 0.00501
+    return spelled(one) == spelled(other)
 
 
 def as_text(value: Value) -> str:

@@ -1,9 +1,11 @@
-"""Answer the judge's request for a line. It sends the public checks, which students have."""
+"""Answer the judge's request for a line or a quiz. It sends only the public checks."""
 
 import builtins
+import contextlib
 import functools
 import importlib.util
 import linecache
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any
 
@@ -12,6 +14,7 @@ from svmkit.checks.collect import checks_in, is_public
 from svmkit.model.spec import Spec
 from svmkit.worker.calls.quiet import quiet
 from svmkit.worker.run import ProgramRun
+from svmkit.worker.search.quiz import Quizzer
 from svmkit.worker.search.search import Pointer, Search
 from svmkit.worker.search.trials import Trials
 from svmkit.worker.search.workbench import Workbench
@@ -19,20 +22,37 @@ from svmkit.worker.search.workbench import Workbench
 
 def find_places(run: ProgramRun, request: dict[str, Any]) -> list[list[int]]:
     """Each place as its statement's number, its line, and two columns."""
-    spec = Spec.from_json({**run.spec.outline(), "responses": request["responses"]})
-    bench, told = Workbench(run), request["verdicts"]
+    with _trials(run, request) as trials:
+        if trials is None:
+            return []
+        search = Search(trials, trials.bench.units(request["statements"]), request["steps"])
+        return [_numbers(pointer) for pointer in search.pointers()]
+
+
+def make_question(run: ProgramRun, request: dict[str, Any]) -> dict[str, Any] | None:
+    """The fields of a `QuizQuestion`, if there is a fair one of the kind that is asked for."""
+    with _trials(run, request) as trials:
+        if trials is None or not all(trial.passed for trial in trials.first.values()):
+            return None
+        question = Quizzer(trials, request["statements"], request["seed"]).question(request["kind"])
+        return vars(question) if question else None
+
+
+@contextlib.contextmanager
+def _trials(run: ProgramRun, request: dict[str, Any]) -> Iterator[Trials | None]:
+    """The function's public checks, once run. None if they do not go here as for the judge."""
+    spec = Spec.from_json({**run.spec.outline(), "responses": request.get("responses", {})})
+    told = request["verdicts"]
     with quiet(strictness=run.caller.strictness):
         try:
             checks = _public_checks(tuple(request["sources"].items()))
-        except Exception:
-            return []  # they need a library or a file that a worker does not have
+        except Exception:  # they need a library or a file that a worker does not have
+            yield None
+            return
         with run.active():
             verdicts = {check: told[check.name] for check in checks if check.name in told}
-            trials = Trials(request["name"], verdicts, bench, spec)
-            if not trials.agrees_with_judge:
-                return []
-            search = Search(trials, bench.units(request["statements"]), request["steps"])
-            return [_numbers(pointer) for pointer in search.pointers()]
+            trials = Trials(request["name"], verdicts, Workbench(run), spec)
+            yield trials if trials.agrees_with_judge else None
 
 
 def _numbers(pointer: Pointer) -> list[int]:

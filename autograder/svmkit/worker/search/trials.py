@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from svmkit.checks.check import Check
 from svmkit.checks.expect import tallying
+from svmkit.checks.failure import Failure
 from svmkit.checks.responses import alike, response
 from svmkit.checks.student import Student
 from svmkit.model.outcome import LIMIT, RAISED, Outcome
@@ -26,6 +27,7 @@ class Trial:
     outcomes: list[Outcome]
     steps: int
     trails: list[Trail] = field(default_factory=list)
+    message: str = ""  # of the check's failure
 
     @property
     def problem(self) -> str:
@@ -76,18 +78,18 @@ class Trials:
             Student(self.bench, self.spec, check.question),
             self.bench.steps,
         )
-        bench.cap, ended = before + cap, True
+        bench.cap, ended, message = before + cap, True, ""
         with tallying(goes_on) as agreed:
             try:
                 check.function(student)
-            except Exception:
-                ended = False
+            except Exception as error:
+                ended, message = False, error.message if isinstance(error, Failure) else ""
         outcomes = [call.outcome for call in student._calls]
         bench.steps += CALL * len(outcomes)
         passed = (
             ended and not (goes_on and False in agreed) and not any(o.changed for o in outcomes)
         )
-        return Trial(passed, agreed, outcomes, bench.steps - before)
+        return Trial(passed, agreed, outcomes, bench.steps - before, message=message)
 
     def marks(self, trials: dict[str, Trial]) -> set[tuple[str, int]]:
         """The checks that pass, and the comparisons in them that agree."""

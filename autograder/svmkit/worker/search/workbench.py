@@ -83,6 +83,7 @@ def _outermost_functions(node: ast.AST) -> Iterator[Any]:
 class Trail:
     """Where one call went."""
 
+    request: Request
     visits: Counter[Place] = field(default_factory=Counter)
     error: list[Place] = field(default_factory=list)  # from the outermost call inwards
     nones: list[Place] = field(default_factory=list)  # where a function ended with no result
@@ -117,7 +118,7 @@ class Workbench(StepCounter, Runner):
             self.line_weight = 3
         self.tracer = self.count if self.trails is None else self._follow
         if self.trails is not None:
-            self.trails.append(Trail())
+            self.trails.append(Trail(request))
         try:
             with self:
                 self.run.caller.carry_out(request, outcome)
