@@ -20,22 +20,24 @@ from svmkit.model.plain import Table
 from svmkit.model.quiz import RETURNS, WHICH_LINE, WITHOUT, QuizQuestion
 from svmkit.model.request import CALL
 from svmkit.model.show import show
-from svmkit.worker.search.edits import KINDS, SLIPS, edits
+from svmkit.model.spec import top
+from svmkit.worker.search.edits import KINDS, LUCKY, SLIPS, edits
 from svmkit.worker.search.search import COMPILE, Try
-from svmkit.worker.search.sites import Edit, Variables, sites
+from svmkit.worker.search.sites import Variables, sites
 from svmkit.worker.search.trials import CHEAP, Trials
+from svmkit.worker.search.values import ValueLog
 from svmkit.worker.search.workbench import Unit
 
 MAX_LINES = 22
-MIN_BODY = 3  # lines, or there is nothing to choose among
+MAX_STEPS = 10  # values of variables, in the key
+MIN_BODY = 2  # lines, or there is nothing to choose among
 MAX_GIVEN, MAX_RETURNED, MAX_RUN = 20, 10, 60  # numbers, numbers, and lines that are run
 MAX_CHANGES = 5  # that are tested for a second right answer
-STEPS = 1_500_000
+STEPS = 3_000_000
 
 _NOT_FOR_A_PENCIL = re.compile(
     r"random|rng|shuffle|permut|exp|log|solve|lstsq|inv\(|minimize|fit\("
 )
-_MISSING = ("NameError", "UnboundLocalError", "AttributeError", "TypeError")
 
 
 class Quizzer:
@@ -45,6 +47,7 @@ class Quizzer:
         self.trials, self.bench, self.rng = trials, trials.bench, random.Random(seed)
         trails = [trail for trial in trials.first.values() for trail in trial.trails]
         self._visited = {place for trail in trails for place in trail.visits}
+        self._checks = trials.checks if trials.spec.libraries else trials.cheap
         self._functions = self._with_helpers(self.bench.units(numbers))
         read = {name for _, function in self._functions for name in _names_in(function)}
         statements = [self.bench.run.program.statements[number] for number in numbers]
@@ -99,30 +102,39 @@ class Quizzer:
         return QuizQuestion(kind, self.trials.name, shown, code, **facts)
 
     def _returns(self) -> QuizQuestion | None:
-        """The call whose result is least likely to be guessed."""
-        if _NOT_FOR_A_PENCIL.search("".join(self.code[1:])):
+        """A call on which the student's own variables matter, so that no neighbour's page helps."""
+        others = set(map(top, self.trials.spec.functions)) - {self.trials.name}
+        is_whole = not any(others & _names_in(function) for _, function in self._functions)
+        if not is_whole or _NOT_FOR_A_PENCIL.search("".join(self.code[1:])):
             return None
         telling = [call for call in self._small if _numbers(call.outcome.value) - {0, 1, -1}]
         for call in sorted(telling, key=lambda call: len(_numbers(call.request.arguments)) < 4):
-            if show(self._again(call).value) == (right := show(call.outcome.value)):
-                return self._new(RETURNS, self.code, call=self._spelled(call), right=right)
+            log = self.bench.watcher = ValueLog([unit for unit, _ in self._functions], bool)
+            again, self.bench.watcher = show(self._again(call).value), None
+            steps = [f"{value.name} = {value.text}" for value in log.values]
+            if again == show(call.outcome.value) and steps:
+                facts = {"call": self._spelled(call), "said": "; ".join(steps[:MAX_STEPS])}
+                return self._new(RETURNS, self.code, right=again, **facts)
         return None
 
     def _which_line(self) -> QuizQuestion | None:
         if len(self.code) - len(self._functions) < MIN_BODY:
             return None
-        kinds, tested = [list(self._edits([kind])) for kind in (SLIPS, SLIPS + 1)], 0
+        kinds, tested = [list(self._edits([kind])) for kind in (SLIPS, SLIPS + 1, LUCKY)], 0
         tries = [one for its in kinds for one in self.rng.sample(its, len(its))]
         with contextlib.closing(self._installed(tries)) as installed:
             for _ in installed:
                 code = self._code()
                 changed = _changed_lines(self.code, code)
-                if len(changed) != 1 or "__import__" in code[changed[0]] or _drops(self.code, code):
+                if len(changed) != 1 or _is_glaring(self.code, code, changed[0]):
                     continue
                 check, outcome = self._failing_check()
                 facts = self._example()
                 if not check or outcome.problem or self._small and not facts:
                     continue
+                mend = _words(self.code[changed[0]]) - _words(code[changed[0]])
+                if mend & _words(check.title) and not facts:
+                    continue  # the page would say what to write
                 if not self._has_another_mend(check, code, changed):
                     line = {"line": changed[0] + 1, "original": self.code[changed[0]].strip()}
                     return self._new(WHICH_LINE, code, check=check.title, **line, **facts)
@@ -132,8 +144,9 @@ class Quizzer:
 
     def _has_another_mend(self, witness: Check, code: list[str], changed: list[int]) -> bool:
         """Whether an edit of another line passes the checks too. True if the steps run out."""
-        checks = [witness, *self.trials.cheap]
-        with contextlib.closing(self._installed(list(self._edits(range(len(KINDS)))))) as installed:
+        checks = [witness, *self._checks]
+        kinds = range(LUCKY + 1 if self.trials.spec.libraries else len(KINDS))  # as time allows
+        with contextlib.closing(self._installed(list(self._edits(kinds)))) as installed:
             for _ in installed:
                 is_mended = all(self.trials.run(check).passed for check in checks)
                 if is_mended and _changed_lines(code, self._code()) != changed:
@@ -141,36 +154,33 @@ class Quizzer:
         return self.bench.steps > STEPS
 
     def _without(self) -> QuizQuestion | None:
-        """One that does more than bring a name into being, which anyone could say."""
+        """A statement without which there is still a result, and it only looks right."""
         removals = list(self._removals())
         self.rng.shuffle(removals)
         found = []
-        for unit, edit, is_alone in removals:
+        for unit, edit in removals:
             text = ast.unparse(edit.at).split("\n")[0]
-            is_keyword = isinstance(edit.at, ast.keyword)
-            lines = [n for n, line in enumerate(self.code, 1) for _ in range(line.count(text))]
+            lines = [n for n, line in enumerate(self.code, 1) if line.strip() == text]
             for _ in self._installed([(unit, edit)] if len(lines) == 1 else []):
                 check, outcome = self._failing_check()
-                if check and outcome.error not in _MISSING:
-                    facts = self._example() or {"wrong": _what_happens(outcome, with_value=False)}
-                    facts |= {"original": text, "check": check.title}
+                if check and not outcome.problem:
+                    facts = self._example() | {"original": text, "check": check.title}
                     said = {self.trials.run(check).message for _ in range(2)}  # unless by chance
                     facts["said"] = said.pop()[:300] if len(said) == 1 else ""
-                    question = self._new(WITHOUT, self.code, line=lines[0], **facts)
-                    rank = not outcome.problem, not is_alone, bool(question.call), not is_keyword
-                    found.append((rank, question))
-        return max(found, key=lambda pair: pair[0])[1] if found else None
+                    found.append(self._new(WITHOUT, self.code, line=lines[0], **facts))
+        return max(found, key=lambda question: bool(question.call), default=None)
 
-    def _removals(self) -> Iterator[tuple[Unit, Edit, bool]]:
-        """Of a statement or a keyword argument, with whether it leaves a block empty."""
+    def _removals(self) -> Iterator[Try]:
+        """Not of all that a block does, or of all that fills a list, which anyone could explain."""
         kinds = ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break | ast.Continue
         for unit, function in self._functions:
-            for site in sites(function):
-                if isinstance(site.node, kinds) and not getattr(site.node, "orelse", None):
-                    yield unit, site.put(), len(site.siblings) == 1
-                for keyword in site.node.keywords if isinstance(site.node, ast.Call) else []:
-                    others = [other for other in site.node.keywords if other is not keyword]
-                    yield unit, site.but(keyword, keywords=others), False
+            for site in (site for site in sites(function) if isinstance(site.node, kinds)):
+                filling = re.match(r"\w+\.(append|extend)\(", ast.unparse(site.node))
+                is_all = len(site.siblings) == 1 or (
+                    filling and "".join(self.code).count(filling[0]) == 1
+                )
+                if not (is_all or getattr(site.node, "orelse", None)):
+                    yield unit, site.put()
 
     def _edits(self, kinds: Any) -> Iterator[Try]:
         for unit, function in self._functions:
@@ -191,7 +201,7 @@ class Quizzer:
                     yield edit
 
     def _failing_check(self) -> tuple[Check | None, Outcome]:
-        for check in self.trials.cheap:
+        for check in self._checks:
             trial = self.trials.run(check)
             if not trial.passed and trial.outcomes:
                 return check, trial.outcomes[-1]
@@ -236,24 +246,32 @@ def _changed_lines(before: list[str], after: list[str]) -> list[int]:
     return [at for at, pair in enumerate(zip(before, after, strict=True)) if pair[0] != pair[1]]
 
 
-def _drops(before: list[str], after: list[str]) -> bool:
-    """Whether a name is now used only once, which gives the change away."""
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text))
+
+
+def _is_glaring(before: list[str], after: list[str], at: int) -> bool:
+    """Whether the changed line stands out to someone who has never seen the code."""
 
     def lone(lines: list[str]) -> set[str]:
         names = re.findall(r"(?<![\w.])[A-Za-z_]\w*\b(?![(.])", "\n".join(lines))
         return {name for name in names if names.count(name) == 1}
 
-    return bool(lone(after) - lone(before))
+    old, new = before[at], after[at]
+    is_reordered = new.lstrip().startswith("return") and sorted(old) == sorted(new)
+    is_doubled = re.search(r"(?<![\w.])([a-z_][\w.\[\]()]*)(,| \S{1,2}) \1(?![\w.(\[])", new)
+    is_odd = "__import__" in new or 3 * len(new) < 2 * len(old)
+    return bool(is_odd or is_reordered or is_doubled or lone(after) - lone(before))
 
 
-def _what_happens(outcome: Outcome, with_value: bool = True) -> str:
+def _what_happens(outcome: Outcome) -> str:
     if outcome.problem == LIMIT:
         return "does not end"
     if outcome.problem == RAISED:
         return f"raises {outcome.error}"
     if outcome.changed:
         return "changes its argument"
-    return f"returns {show(outcome.value)}" if with_value else "returns a wrong result"
+    return f"returns {show(outcome.value)}"
 
 
 def _flat(value: Any) -> list[Any]:

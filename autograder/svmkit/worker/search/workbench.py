@@ -4,7 +4,7 @@ import ast
 import contextlib
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from types import CodeType, FrameType, FunctionType
 from typing import Any
@@ -97,6 +97,7 @@ class Workbench(StepCounter, Runner):
         self.run = run
         self.kinds: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.trails: list[Trail] | None = None  # if a list, each call adds one
+        self.watcher: Callable[[FrameType, str], None] | None = None  # of each line and return
 
     def units(self, numbers: Sequence[int]) -> list[Unit]:
         """Those of these statements that hold a function, and parse as plain Python."""
@@ -116,8 +117,9 @@ class Workbench(StepCounter, Runner):
             self.line_weight = 1
         if any(isinstance(argument, np.ndarray) for argument in request.arguments):
             self.line_weight = 3
-        self.tracer = self.count if self.trails is None else self._follow
+        self.tracer = self._watch if self.watcher else self.count
         if self.trails is not None:
+            self.tracer = self._follow
             self.trails.append(Trail(request))
         try:
             with self:
@@ -131,6 +133,12 @@ class Workbench(StepCounter, Runner):
             self._note_error(error)
         self.steps += _size(outcome.value) // 2
         return outcome
+
+    def _watch(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self.watcher and event != "exception":
+            self.watcher(frame, event)
+        self.count(frame, event, argument)
+        return self._watch
 
     def _follow(self, frame: FrameType, event: str, argument: Any) -> Any:
         assert self.trails
