@@ -12,6 +12,7 @@ from classes import (
     MEDIAN,
     TWELVE,
     WORK,
+    answered,
     as_csv,
     canvas_book,
     canvas_class,
@@ -365,5 +366,18 @@ def test_a_team_that_canvas_gives_one_grade_is_listed_if_its_members_differ(desk
     groups = "name,canvas_user_id,group_name\nx,11,Team 1\ny,12,Team 1\n"
     assert "differ" not in desk.run({"team1_12_900_a.py": RIGHT}, canvas_book(EMPTY), groups)
     said = desk.add("11,,,-2", book=canvas_book(EMPTY))
-    assert "Last11, First11; Last12, First12: 8 and 10" in said
+    assert "Last11, First11; Last12, First12: 8, 10" in said
     assert "Assign Grades to Each Student Individually" in said
+
+
+def test_a_teams_file_keeps_the_teams_mark_when_one_member_has_another(desk, key):
+    desk.folder, work = key.assignment.folder, answered(key, "Because.")
+    rows = ["11,4,2,,Vague,", "12,4,2,,Vague,", "12,4,0,,Absent,2"]
+    desk.adjust(*rows, header="student,question,set,add,reason,replaces")
+    desk.run({"aa_11_900_a.ipynb": work, "bb_12_900_a.ipynb": work})
+    [reply] = desk.replies().values()
+    assert list(desk.scores().values()) == ["12", "10"]
+    assert b"12 of 15" in reply and b"Vague" in reply and b"Absent" not in reply
+    desk.adjust("11,4,2", "12,4,1")
+    desk.run()
+    assert b"Score: See the gradebook" in next(iter(desk.replies().values()))

@@ -89,6 +89,7 @@ def test_an_extension_is_for_a_student_or_a_team_and_settles_no_look(desk, polic
         "students/b/feedback.html"
     )
     assert "with a deduction in adjustments.csv too (1):\n  d: line 4" in said
+    assert "only some have an extension (1):\n  c; d" in said
 
 
 def test_the_time_is_that_of_the_attempt_that_counts(desk, policy):

@@ -119,8 +119,9 @@ def test_a_class_is_marked_by_keys_and_nothing_is_lost_on_the_way(desk, handed_i
 
 def test_two_markers_share_a_class_and_hear_where_they_disagree(desk, handed_in, chromium):
     one, other = Marker(chromium, desk), Marker(chromium, desk)
-    for marker, share in [(one, "1/2"), (other, "2/2")]:
-        marker.page.select_option("#share", share)
+    for marker, keys in [(one, "ArrowDown"), (other, "ArrowDown ArrowDown")]:
+        marker.page.focus("#share")
+        marker.press(f"{keys} Enter")
         marker.press("a Enter a Enter")
         assert marker.text("#progress").startswith("2 of 2 marked")
     desk.run(add=[one.save(), other.save()])

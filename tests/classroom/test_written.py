@@ -201,3 +201,4 @@ def test_rendered_text_can_run_and_fetch_nothing(text):
 def test_maths_is_rendered_and_no_words_are_lost():
     page = rendered("It costs $5 or $6.\n\nSo $x_i < \\frac{1}{2}$.\n\n[note]: kept\n\n$50% less$")
     assert "<mfrac>" in page and "$5 or $6" in page and "[note]: kept" in page and "less" in page
+    assert rendered(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$").count("<mtr>") == 2

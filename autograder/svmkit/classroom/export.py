@@ -189,8 +189,8 @@ def fill(
         Notice(
             "Changed in the gradebook",
             filling.changed,
-            "Where the gradebook's was meant, remove the row that is named, or set the total in "
-            "adjustments.csv, and run this again before you import.",
+            "Where the gradebook's was meant, set the total in adjustments.csv or, if a row is "
+            "named, remove that, and run this again before you import.",
             is_urgent=True,
         ),
         Notice(

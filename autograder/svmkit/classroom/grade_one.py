@@ -7,6 +7,7 @@ from svmkit.classroom.answers import Answers
 from svmkit.classroom.attempts import Choice, choose
 from svmkit.classroom.copies import Fingerprints
 from svmkit.classroom.decisions.adjustments import Adjustment
+from svmkit.classroom.decisions.assign import standing
 from svmkit.classroom.decisions.grades import Grade, ScoreChange, decide
 from svmkit.classroom.decisions.late import lateness
 from svmkit.classroom.decisions.seen import WHOLE, Work
@@ -31,7 +32,8 @@ class Member:
 
     label: str
     name: str
-    adjustments: list[Adjustment]
+    adjustments: list[Adjustment]  # those that count
+    all_rows: list[Adjustment]  # with those that another replaces
 
 
 @dataclass(eq=False)
@@ -147,12 +149,14 @@ class SubmissionGrader:
         def decision(row: Adjustment) -> Adjustment:
             return replace(row, replaces=None, marked_at="", answer_read="", file="")
 
-        first, *others = (member.adjustments for member in job.members)
+        first, *others = (member.all_rows for member in job.members)
         shared = [r for r in first if all(decision(r) in map(decision, rows) for rows in others)]
         if not others:  # who the other members are is not known
             team = words(submission.team)
             shared = [row for row in first if row.answer_read or words(row.student) == team]
-        grade = self._decide(shared, own.findings)
+        grade = self._decide(standing(shared), own.findings)
+        if grade.unmarked and not own.grade.unmarked:  # each member has a mark of their own
+            grade.total, grade.unmarked = "See the gradebook", []
         grade.changes.append(ScoreChange(None, FOR_THE_TEAM))
         return replace(own, name=", ".join(member.name for member in job.members), grade=grade)
 

@@ -62,7 +62,9 @@ def _jobs(inputs: RunInputs) -> dict[Job, list[RosterEntry]]:
             teams[student.submission or student].append(student)
     jobs = {}
     for team in teams.values():
-        members = [Member(s.label, s.title, inputs.adjustments[s]) for s in team]
+        members = [
+            Member(s.label, s.title, inputs.adjustments[s], inputs.all_rows[s]) for s in team
+        ]
         jobs[Job(team[0].submission, members)] = team
     return jobs
 

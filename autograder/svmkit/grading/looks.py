@@ -20,12 +20,17 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
     found = session.program.looks + session.looks + _looks_at_the_run(session, questions)
     for check in (check for question in questions for check in question.public):
         if check.problem == MISPLACED:
-            found.append(f"{check.function} is written, but cannot run: {check.output}")
+            found.append(f"{check.function} is written, but cannot run: {_gist(check.output)}")
         elif check.problem == LIBRARY:
             found.append(f"{check.function} uses a library that is not allowed: {check.output}")
         elif check.problem == RAISED and check.function in session.spec.answers:
             found.append(f"{check.function} could not be worked out: {check.output}")
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]
+
+
+def _gist(output: str) -> str:
+    """The last line, without the traceback above it."""
+    return output.strip().rpartition("\n")[2]
 
 
 def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list[str]:

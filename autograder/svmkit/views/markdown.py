@@ -25,6 +25,7 @@ _PASTED = re.compile(
 )
 _PLACE = re.compile("\ufffc(\\d+)\ufffc")  # of a picture, while the text is rendered
 _MACRO = re.compile(r"\\(def|let|(re)?new[a-z]+|Declare)")  # a few of which can grow without end
+_LINES = re.compile(r"(\\(?:begin|end))\{(?:aligned|gather(?:ed)?|eqnarray)\*?\}")  # as {split} is
 _TAGS = {
     *("math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "msub"),
     *("msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd"),
@@ -84,7 +85,7 @@ def _formula(_: Any, tokens: list[Any], at: int, options: Any, env: dict[str, in
         return as_typed
     try:
         display = "inline" if tokens[at].type == "math_inline" else "block"
-        return _mathml(convert_to_element(latex, display=display))
+        return _mathml(convert_to_element(_LINES.sub(r"\1{split}", latex), display=display))
     except Exception:  # the library has an error of its own for each way that LaTeX can be wrong
         return as_typed
 

@@ -78,26 +78,35 @@ def counting(
     theirs: Mapping[RosterEntry, list[Adjustment]],
 ) -> dict[RosterEntry, list[Adjustment]]:
     """The rows that no other replaces. Raises `CourseError`, with every two that disagree."""
-    found, disagreements = {}, []
-    for student, rows in theirs.items():
-        sets = defaultdict(list)
-        for row in rows:
-            if row.set is not None:
-                sets[row.question].append(row)
-        standing: list[int] = []
-        for rivals in sets.values():
-            left = not_replaced(rivals)
-            standing += map(id, left)
-            if len(left) != 1:
-                disagreements.append(_disagreement(student, *(left or rivals)[:2]))
-        found[student] = [row for row in rows if row.set is None or id(row) in standing]
+    disagreements = [
+        _disagreement(student, *(left or rivals)[:2])
+        for student, rows in theirs.items()
+        for rivals in _rivals(rows)
+        if len(left := not_replaced(rivals)) != 1
+    ]
     if disagreements:
         raise CourseError(
-            "Nothing was changed, because some rows disagree. Of each two, delete one, or write "
-            "the one's set under replaces in the other, which then counts.",
+            "Nothing was changed, because some rows disagree. For each two, open the file of the "
+            "row that is to count, and write the other row's set under replaces. Or delete the "
+            "other row.",
             *disagreements,
         )
-    return found
+    return {student: standing(rows) for student, rows in theirs.items()}
+
+
+def standing(rows: Sequence[Adjustment]) -> list[Adjustment]:
+    """One student's rows, without those that another replaces."""
+    left = {id(row) for rivals in _rivals(rows) for row in not_replaced(rivals)}
+    return [row for row in rows if row.set is None or id(row) in left]
+
+
+def _rivals(rows: Sequence[Adjustment]) -> list[list[Adjustment]]:
+    """The rows that have a `set`, grouped by what they set."""
+    sets = defaultdict(list)
+    for row in rows:
+        if row.set is not None:
+            sets[row.question].append(row)
+    return list(sets.values())
 
 
 def not_replaced(rivals: Sequence[Adjustment]) -> list[Adjustment]:
@@ -113,7 +122,10 @@ def not_replaced(rivals: Sequence[Adjustment]) -> list[Adjustment]:
 def _disagreement(student: RosterEntry, first: Adjustment, second: Adjustment) -> str:
     what = f"question {first.question}" if first.question else "the total"
     other = f"line {first.line}" if first.source == second.source else f"{first.where},"
+    new, old = (
+        f"{spelled(row.set)!r}" + (f" ({row.reason[:100]})" if row.reason else "")
+        for row in (second, first)
+    )
     return clean(
-        f"{second.where}: it sets {what} of {student.title} to {spelled(second.set)!r}, and "
-        f"{other} sets it to {spelled(first.set)!r}."
+        f"{second.where}: it sets {what} of {student.title} to {new}, and {other} sets it to {old}."
     )

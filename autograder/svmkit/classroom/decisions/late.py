@@ -25,9 +25,11 @@ class Lateness:
         return round(min(earned * cost / 100 if self.policy.is_percent else cost, earned), 2)
 
     def __str__(self) -> str:
+        minutes = self.policy.grace / timedelta(minutes=1)
+        grace = f", with {minutes:g} minutes' grace" if minutes else ""
         return (
             f"Handed in {shown(self.handed_in)}, {count(self.days, 'day')} late "
-            f"(due {shown(self.due)})"
+            f"(due {shown(self.due)}{grace})"
         )
 
 

@@ -178,7 +178,21 @@ def late_work(graded: GradedClass, system: System) -> list[Notice]:
         for its in row.adjustments
         if row.grade.late_change and its.add is not None and its.add < 0
     ]
+    teams = defaultdict(list)
+    for row in rows:
+        teams[row.student.submission].append(row)
+    uneven = [
+        ([row.student for row in team], "different deadlines")
+        for team in teams.values()
+        if len({row.grade.lateness and row.grade.lateness.days for row in team}) > 1
+    ]
     return [
+        Notice(
+            "Teams in which only some have an extension",
+            uneven,
+            "If it is for the whole team, give each member the row.",
+            is_urgent=True,
+        ),
         Notice("Late work", late, "To give an extension, add a row with a due."),
         Notice(
             "Late, and with a deduction in adjustments.csv too",
@@ -205,7 +219,7 @@ def split_teams(graded: GradedClass, system: System) -> Notice:
     items = [
         (
             [row.student for row in rows],
-            " and ".join(spelled(r.grade.score) or "none" for r in rows),
+            ", ".join(spelled(r.grade.score) or "none" for r in rows),
         )
         for rows in teams.values()
         if len({row.grade.score for row in rows}) > 1

@@ -14,6 +14,7 @@ from svmkit.classroom.people.identity import PLAIN_LETTERS
 from svmkit.course.markers import model_text
 from svmkit.model.limits import MB
 from svmkit.model.spec import Question
+from svmkit.model.storage import digest
 from svmkit.views.markdown import rendered
 from svmkit.views.pages import render, script
 
@@ -84,9 +85,13 @@ def _cards(graded: GradedClass, question: Question) -> list[Card]:
         )
         for (_, _, doubt), rows in groups.items()
     ]
-    return sorted(
-        cards, key=lambda c: (bool(c.answer.text or c.answer.attachments), c.answer.digest)
-    )
+    return sorted(cards, key=_place)
+
+
+def _place(card: Card) -> tuple[bool, str]:
+    """It follows from the student, so that a new answer stays in the same marker's share."""
+    first = min(row.student.label for row in card.rows)
+    return bool(card.answer.text or card.answer.attachments), digest(first)
 
 
 def _doubt(row: GradedStudent, mark: Adjustment, graded: GradedClass) -> str:
