@@ -381,3 +381,41 @@ def test_a_teams_file_keeps_the_teams_mark_when_one_member_has_another(desk, key
     desk.adjust("11,4,2", "12,4,1")
     desk.run()
     assert b"Score: See the gradebook" in next(iter(desk.replies().values()))
+
+
+def test_a_row_that_was_mended_or_removed_is_not_added_again(desk):
+    desk.run(CLASS)
+    desk.add("11,,,-3,No statemnt", "12,1,4,,Fine")
+    desk.adjust("11,,,-3,No statement")
+    assert "Not added again" in desk.add("11,,,-3,No statemnt", "12,1,4,,Fine")
+    assert list(desk.scores().values()) == ["7", "6", "4"]
+
+
+def test_rows_follow_work_that_is_placed_later_and_outlast_a_student_who_left(desk):
+    files, book = {"mine.py": MEDIAN, "Last12, First12.py": RIGHT}, canvas_book(EMPTY)
+    desk.run(files | {"Last13, First13.py": RIGHT}, book)
+    desk.adjust("mine,1,3", "11,,,,,mine", "13,,,-1")
+    said = desk.run(files, canvas_book({11: "", 12: ""}))
+    assert cells(desk) == ["9", "10"] and "no longer in the class (1)" in said
+
+
+def test_without_a_list_of_the_class_canvas_gets_no_row_on_the_total(desk):
+    desk.adjust("11,,,2,Accommodation", "11,1,3,,Slow")
+    desk.run({"team7_11_900_a.py": RIGHT})
+    [reply] = desk.replies().values()
+    assert b"Accommodation" not in reply and b"Slow" in reply
+
+
+@pytest.mark.parametrize("title", ["Problem", "Q", "due date"])
+def test_a_column_that_was_meant_to_count_is_not_taken_for_a_private_one(desk, title):
+    desk.adjust("11,2,3", header=f"student,{title},set")
+    with pytest.raises(CourseError, match="line 1: if .* is the column"):
+        desk.run(CLASS)
+
+
+def test_a_linked_file_stays_a_link(desk):
+    desk.run(CLASS)
+    shared = (desk.out / "adjustments.csv").rename(desk.path / "shared.csv")
+    (desk.out / "adjustments.csv").symlink_to(shared)
+    desk.add("11,,,-1")
+    assert (desk.out / "adjustments.csv").is_symlink() and "11,,,-1" in shared.read_text()

@@ -1,5 +1,8 @@
 """`[late]`, and the `due` column."""
 
+from datetime import date
+
+import openpyxl
 import pytest
 from classes import CLASS, WORK, gradescope_metadata
 from support import RIGHT, example_course
@@ -123,6 +126,11 @@ def test_a_download_without_times_loses_nothing_and_says_so(desk, policy):
         ("13/02/2027", "10"),
         ("2/13/2027 6:59 AM", "9"),
         ("11.2.2027 23:59", "8"),
+        ("Feb 13th 2027", "10"),
+        ("2027-02-12 0600", "8"),
+        ("2027-02-13T00:00", "9"),
+        ("2026-02-13", "0"),
+        ("2/13/2027 0:00", None),
         ("2/3/2027 23:59", None),
         ("Feb 13", None),
         ("2027-02-13 08:00 CST", None),
@@ -156,3 +164,14 @@ def test_a_deadline_is_read_as_it_is_typed_or_refused_if_it_is_unclear(desk, pol
 def test_an_unclear_policy_is_refused(policy, lines, cause):
     with pytest.raises(CourseError, match=cause):
         read_settings(policy(*lines))
+
+
+def test_a_date_in_a_workbook_is_a_whole_day_and_an_early_due_makes_nobody_late(desk, policy):
+    policy(DUE)
+    book = openpyxl.Workbook()
+    for row in [["student", "due"], ["a", date(2027, 2, 4)], ["b", date(2026, 2, 4)]]:
+        book.active.append(row)
+    book.save(desk.path / "extensions.xlsx")
+    files = from_gradescope({"a": "2027-02-04 20:00:00 Z", "b": "2027-02-01 12:00:00 Z"})
+    said = desk.run(files, add=[desk.path / "extensions.xlsx"])
+    assert desk.scores() == {"a": "10", "b": "10"} and "before everyone's deadline" in said

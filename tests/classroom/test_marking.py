@@ -183,3 +183,10 @@ def test_marks_by_an_older_rubric_count_and_are_listed(desk, handed_in, chromium
     assert desk.graded == 0 and "13" in desk.scores().values()
     marker.open()
     assert marker.text("#progress") == "3 of 4 marked"
+
+
+def test_the_order_of_two_markers_files_does_not_hide_a_disagreement(desk, handed_in):
+    header = "student,question,set,replaces,marked at"
+    desk.add("ann,4,3,,2027-01-01", header=header)
+    with pytest.raises(CourseError, match="disagree"):
+        desk.add("ann,4,3,,2027-01-02", "ann,4,5,3,2027-01-03", header=header)

@@ -202,3 +202,28 @@ def test_maths_is_rendered_and_no_words_are_lost():
     page = rendered("It costs $5 or $6.\n\nSo $x_i < \\frac{1}{2}$.\n\n[note]: kept\n\n$50% less$")
     assert "<mfrac>" in page and "$5 or $6" in page and "[note]: kept" in page and "less" in page
     assert rendered(r"$$\begin{aligned} a &= 1 \\ b &= 2 \end{aligned}$$").count("<mtr>") == 2
+
+
+def test_a_later_upload_counts_where_only_the_words_differ(desk, key):
+    desk.folder = key.assignment.folder
+    draft, final = (answered(key, words) for words in ("A draft.", "My last word."))
+    desk.run({"aa_11_900_stats1.ipynb": draft, "aa_11_950_stats1-1.ipynb": final})
+    assert "My last word" in desk.text("written.html") and "draft." not in desk.text(
+        "students/aa/feedback.html"
+    )
+    assert "The later stats1-1.ipynb counts" in desk.text("report.html")
+
+
+def test_an_answer_in_an_earlier_attempt_is_shown_or_needs_a_look(desk, key):
+    desk.folder, blank = key.assignment.folder, answered(key, "")
+    attempt = "{0}-7 - Aa {1} - Feb 1, 2027 {2} PM/{3}".format
+    said = desk.run(
+        {
+            attempt(1, "Bb", 905, "answers.pdf"): "%PDF-1.4",
+            attempt(1, "Bb", 906, "stats1.ipynb"): blank,
+            attempt(2, "Cc", 905, "stats1.ipynb"): answered(key, "Because."),
+            attempt(2, "Cc", 906, "stats1.ipynb"): blank,
+        }
+    )
+    assert "answers.pdf" in desk.text("written.html")
+    assert "Aa Cc: The latest attempt counts, but an earlier one" in said

@@ -32,7 +32,8 @@ class Choice:
 
     @property
     def started(self) -> set[int]:
-        return {question.number for question in self.result.questions if question.started}
+        coded = {question.number for question in self.result.questions if question.started}
+        return coded | {answer.number for answer in self.result.written if answer.text}
 
 
 def _holds(file: SubmittedFile, place: str) -> bool:
@@ -48,7 +49,7 @@ def choose(files: list[SubmittedFile], grade: Grader) -> Choice:
     latest, *earlier = ([file for file in files if file.attempt == n] for n in numbers)
     choice = _newest_version(latest, grade)
     for attempt in earlier[:MAX_TRIES]:
-        if len(choice.started) == len(choice.result.questions):
+        if len(choice.started) == len(choice.result.questions) + len(choice.result.written):
             break
         other = _newest_version(attempt, grade)
         if other.started and not choice.started:

@@ -24,6 +24,7 @@ from svmkit.model.storage import digest
 from svmkit.upload.files import DAMAGED, is_read
 
 FOR_THE_TEAM = "This is for the whole team. Your own grade is in the gradebook."
+FOR_THE_WORK = "This is for the work alone. Your own grade is in the gradebook."
 
 
 @dataclass
@@ -88,6 +89,8 @@ class SubmissionGrader:
         if job.submission and choice:
             if len(job.members) > 1 or job.submission.may_be_a_team:
                 feedback = self._for_the_team(job, job.submission, feedback)
+            elif job.submission.is_unconfirmed:
+                feedback = self._without_personal_rows(job.members[0], feedback)
             graded.reply = _reply(feedback.to_send(), choice, job.submission)
         return graded
 
@@ -109,7 +112,8 @@ class SubmissionGrader:
             findings = Findings(fault=clean(str(fault)) or type(fault).__name__, cause=cause)
             return GradedSubmission(findings), None
         attempt = min((file.attempt for file in choice.files), default=0)
-        beside = [file for file in submission.files if file.attempt >= attempt]
+        is_typed = all(answer.text for answer in choice.result.written)
+        beside = [file for file in submission.files if file.attempt >= attempt or not is_typed]
         answers = Answers(choice.result, beside, self.spec)
         findings = self._findings(submission, choice)
         findings.digests, findings.written = digests, answers.by_question
@@ -159,6 +163,15 @@ class SubmissionGrader:
             grade.total, grade.unmarked = "See the gradebook", []
         grade.changes.append(ScoreChange(None, FOR_THE_TEAM))
         return replace(own, name=", ".join(member.name for member in job.members), grade=grade)
+
+    def _without_personal_rows(self, member: Member, own: Feedback) -> Feedback:
+        """A row on a question is about the work. One on the total may be about the student."""
+        rows = [row for row in member.adjustments if row.question]
+        if rows == member.adjustments:
+            return own
+        grade = self._decide(rows, own.findings)
+        grade.changes.append(ScoreChange(None, FOR_THE_WORK))
+        return replace(own, grade=grade)
 
 
 def _work(choice: Choice, findings: Findings) -> dict[int, Work]:

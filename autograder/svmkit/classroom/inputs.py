@@ -12,7 +12,7 @@ from svmkit.classroom.decisions.adjustments import (
     read_adjustments,
     refuse_other_formats,
 )
-from svmkit.classroom.decisions.assign import by_student, counting, hand_over_files
+from svmkit.classroom.decisions.assign import by_student, counting, hand_over_files, whom
 from svmkit.classroom.decisions.merge import merge
 from svmkit.classroom.edited_sheets import SavedScores, refuse_edited_sheets
 from svmkit.classroom.graded import Notice
@@ -62,6 +62,7 @@ class RunInputs:
         hand_over_files([row for rows in [self._rows, *given] for row in rows], self.roster)
         self.records = self.state.recognise(self.roster)
         self.gone = self._gone()
+        self.roster.former = self._former()
         if self.gradebook and not any(s.submission and s.row is not None for s in self.students):
             raise CourseError(
                 f"None of the students in {options.submissions} is in {options.gradebook}. "
@@ -154,15 +155,23 @@ class RunInputs:
     def _merge(self, given: list[list[Adjustment]]) -> list[Adjustment]:
         """The rows of the --add files that adjustments.csv does not have yet."""
         new: list[Adjustment] = []
-        counts, superseded = [], []
+        counts, superseded, withdrawn = [], [], []
+        written, before = [question.number for question in self.spec.written], {*self.state.added}
         for path, rows in zip(self.options.add, given, strict=True):
-            merged = merge(self._rows + new, rows, self.roster)
+            merged = merge(self._rows + new, rows, self.roster, before, written)
+            self.state.added = sorted({*self.state.added, *merged.keys})
+            withdrawn += [clean(f"{row.where}: {row.student}: {row}") for row in merged.withdrawn]
             new += merged.new
             superseded += merged.superseded
             counts.append(f"{path}: {count(len(merged.new), 'row')}, and {merged.known} it had")
         advice = "Their points agree. Students read the later comment in place of these."
         self.notices += [
             Notice.of("Added to adjustments.csv", map(clean, counts)),
+            Notice.of(
+                "Not added again, since adjustments.csv has been changed there",
+                withdrawn,
+                "To have one back, type it into adjustments.csv.",
+            ),
             Notice.of("Marked twice", superseded, advice),
         ]
         return new
@@ -170,6 +179,13 @@ class RunInputs:
     def _assign(self, rows: list[Adjustment]) -> None:
         self.all_rows = by_student(rows, self.roster)  # also those that were replaced
         self.adjustments = counting(self.all_rows)
+        self.strays = [row for row in rows if not whom(row, self.roster)]
+
+    def _former(self) -> set[str]:
+        """What those are called whom an earlier run had, and this one has not."""
+        here = set(map(id, self.records.values()))
+        left = [record for record in self.state.records if id(record) not in here]
+        return {plain_id(text) for r in left for text in (r.label, *r.person.ids.values())}
 
     def _gone(self) -> list[str]:
         """Those whose work was in the last run, and is not in this one."""
@@ -215,7 +231,7 @@ class RunInputs:
             return  # it is damaged, or the questions have changed
         kinds = set(map(kind, self._rows))
         texts = [clean(f"{row.student}: {row}") for row in before if kind(row) not in kinds]
-        advice = "If that is not meant, put them back, or --add their file again."
+        advice = "If that is not meant, put them back. For marks, --add their file again."
         self.notices.append(Notice.of("No longer in adjustments.csv", texts, advice))
 
 

@@ -126,6 +126,7 @@ def _write(graded: GradedClass, inputs: RunInputs, replies: bytes | None) -> Non
         *(export.notices if export else []),
         notices.split_teams(graded, system),
         *inputs.notices,
+        notices.strays(inputs.strays),
         *notices.late_work(graded, system),
         *notices.decisions(graded),
         *notices.changes(graded, inputs.roster, inputs.gone),

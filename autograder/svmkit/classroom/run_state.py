@@ -66,6 +66,7 @@ class ClassState:
     column: str = ""  # of the gradebook
     out_of: float | None = None
     adjustments: int = 0  # rows
+    added: list[str] = field(default_factory=list)  # a key for each row that --add has taken in
     records: list[StudentState] = field(default_factory=list)
     gradebook: list[Person] = field(default_factory=list)  # for a run that is given none
     roster: list[Person] = field(default_factory=list)

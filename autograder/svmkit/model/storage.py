@@ -25,15 +25,25 @@ def cache_folder() -> Path:
     return folder.absolute()
 
 
-def write_whole(path: Path, data: str | bytes) -> None:
+def write_whole(path: Path, data: str | bytes, mode: int | None = None) -> None:
     """Write a file so that it is never seen half-written."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
+        if mode is not None:
+            partial.touch(0o600)
         partial.write_bytes(data.encode() if isinstance(data, str) else data)
+        if mode is not None:
+            partial.chmod(mode & 0o7777)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def rewrite(path: Path, data: bytes) -> None:
+    """`write_whole` for a file of the user's own, which keeps its mode, and may be a link."""
+    target = path.resolve()
+    write_whole(target, data, target.stat().st_mode if target.exists() else None)
 
 
 def digest(*parts: Any) -> str:

@@ -15,7 +15,7 @@ from svmkit.upload.misplaced import find_misplaced, under_a_condition
 from svmkit.upload.program import ANYTHING, Program, Statement
 from svmkit.upload.project import Project
 from svmkit.upload.python.translate import Handout
-from svmkit.upload.written import find_answer
+from svmkit.upload.written import find_answer, wording
 
 FIGURES = "figures.py"  # the handout's module whose calls are left out
 MAX_NOTES = 8
@@ -63,7 +63,8 @@ def program_in(
     theirs = [file for file in upload.code if PurePosixPath(file).name not in provided]
     misplaced = {name: find_misplaced(project, name, theirs, files, spec) for name in missing}
     misplaced = {name: clean(message, 600) for name, message in misplaced.items() if message}
-    written = _written(upload, files, spec)
+    answers = _answers(upload, files, spec)
+    written = {number: next(iter(own.values()), "") for number, own in answers.items()}
     if not files:
         reasons = list(misplaced.values())[:1] or _why_nothing(upload, spec)
         return replace(refuse(spec, *reasons), written=written)
@@ -76,6 +77,7 @@ def program_in(
     program.looks = upload.unreadable[:3]
     for other in files[1:]:
         _note_other_file(program, other, work)
+    _note_other_answers(program, answers)
     program.looks += _syntax_errors(program)
     program.looks += [
         f"The answer to question {number} is too long to keep whole."
@@ -87,15 +89,28 @@ def program_in(
     return program
 
 
-def _written(upload: Upload, graded: list[str], spec: Spec) -> dict[str, str]:
-    """Each answer, from the likeliest file that has one."""
-    files = [cells for file in [*graded, *upload.code] if (cells := upload.code.get(file))]
+def _answers(upload: Upload, graded: list[str], spec: Spec) -> dict[str, dict[str, str]]:
+    """The written answers, by question and then by file, with the likeliest file first."""
+    files = {file: cells for file in [*graded, *upload.code] if (cells := upload.code.get(file))}
     return {
-        str(q.number): next(
-            filter(None, (find_answer(q.number, cells, spec) for cells in files)), ""
-        )
+        str(q.number): {
+            file: text
+            for file, cells in files.items()
+            if (text := find_answer(q.number, cells, spec))
+        }
         for q in spec.written
     }
+
+
+def _note_other_answers(program: Program, answers: dict[str, dict[str, str]]) -> None:
+    for number, own in answers.items():
+        versions = {wording(text): file for file, text in reversed(own.items())}
+        if others := [file for file in own if file in versions.values()][1:]:
+            program.ambiguous = True
+            program.looks.append(
+                f"{others[0]} has another answer to question {number}. That of {next(iter(own))} "
+                "was taken. If that is wrong, upload only the file that you mean."
+            )
 
 
 def _has_a_graded_name(project: Project, file: str) -> bool:

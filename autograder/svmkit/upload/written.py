@@ -20,6 +20,11 @@ def letters(line: str) -> str:
     return re.sub(r"\{\{.*?\}\}|points?|[\W\d_]", "", line.lower())
 
 
+def wording(answer: str) -> str:
+    """What stays the same in an answer when its notebook is exported."""
+    return re.sub(r"!\[[^\]\n]*\]\([^)\s]*\)|[\W_]", "", answer)
+
+
 def find_answer(number: int, cells: list[Cell], spec: Spec) -> str:
     """The answer to a written question in one file, or ""."""
     *asking, following = spec.asked.get(str(number), [""])

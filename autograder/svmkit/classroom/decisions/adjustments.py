@@ -26,7 +26,7 @@ from svmkit.course.policies import RubricItem
 from svmkit.model.errors import CourseError
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec
-from svmkit.model.storage import write_whole
+from svmkit.model.storage import rewrite
 
 NAME = "adjustments.csv"
 TYPED = ("student", "question", "set", "add", "reason", "file", "out of", "replaces", "due")
@@ -34,6 +34,11 @@ COLUMNS = (*TYPED, "marked at", "answer read", "rubric items")  # written.html f
 EMPTY = csv_text([TYPED]).encode()
 
 _OTHER_FORMATS = (".xlsx", ".xls", ".ods", ".numbers", ".txt", ".csv.txt", ".csv.csv", ".csv.xlsx")
+_MEANT = {
+    "question": r"(q|question|problem|exercise|part|task)s?\W*(no\.?|number)?",
+    "due": r".*\b(due|deadline|extension|extended)\b.*",
+    "out of": r"out_?of|max(imum)?( points)?",
+}
 _RUBRIC_POINTS = re.compile(r"(?:^|\s)\[([+-]\d{1,9}(?:\.\d+)?)\] ")
 
 
@@ -122,8 +127,20 @@ def _table(path: Path, name: str) -> SheetTable:
                 raise CourseError(f"{table.where(table.top)}: two columns are called {twice[0]}.")
             table.refuse_broken_rows()
             _refuse_rows_above(table)
+            _refuse_other_titles(table)
             return table
     raise CourseError(f"{path} needs a header row, such as {','.join(COLUMNS[:5])}.")
+
+
+def _refuse_other_titles(table: SheetTable) -> None:
+    """A column of the staff's own changes nothing, so no other may pass for one."""
+    for title in (title for title in table.titles if title not in COLUMNS):
+        for ours, pattern in _MEANT.items():
+            if ours not in table.titles and re.fullmatch(pattern, title):
+                raise CourseError(
+                    clean(f"{table.where(table.top)}: if {title!r} is the column {ours}, call it ")
+                    + "that. If it is your own, give it another title."
+                )
 
 
 def _refuse_rows_above(table: SheetTable) -> None:
@@ -249,7 +266,7 @@ def append_rows(path: Path, rows: Sequence[Adjustment]) -> None:
         }
         for at, cells in enumerate(new, len(sheet.rows)):
             changes |= {(at, column): cell for column, cell in enumerate(cells)}
-        write_whole(path, changed_workbook(sheet, changes))
+        rewrite(path, changed_workbook(sheet, changes))
         return
     assert isinstance(sheet, TextSheet)
     lines = io.StringIO(sheet.data.decode(sheet.encoding), newline="").readlines()
@@ -263,4 +280,4 @@ def append_rows(path: Path, rows: Sequence[Adjustment]) -> None:
         new = [
             [spelled(c).replace(".", ",") if isinstance(c, float) else c for c in r] for r in new
         ]
-    write_whole(path, encoded("".join(lines) + csv_text(new, sheet.delimiter), sheet.encoding))
+    rewrite(path, encoded("".join(lines) + csv_text(new, sheet.delimiter), sheet.encoding))

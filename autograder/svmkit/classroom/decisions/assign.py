@@ -13,8 +13,10 @@ from svmkit.model.show import clean
 
 
 def whom(row: Adjustment, roster: Roster) -> list[RosterEntry]:
-    """The student whom a row names, or the members of its team."""
+    """The student whom a row names, or the members of its team. Nobody, if they have left."""
     meant = roster.meant_by(row.student)
+    if not meant and plain_id(row.student) in roster.former:
+        return []
     if not meant:
         raise row.fault(
             f"{row.student!r} is nobody in this class. Give an ID, email or name from grades.csv."
@@ -114,7 +116,8 @@ def not_replaced(rivals: Sequence[Adjustment]) -> list[Adjustment]:
     left = list(rivals)
     for row in rivals:
         if row.replaces is not None:
-            old = next((r for r in left if r.set == row.replaces and r is not row), None)
+            fitting = [r for r in left if r.set == row.replaces and r is not row]
+            old = min(fitting, key=lambda r: r.marked_at, default=None)
             left = [r for r in left if r is not old]
     return left
 

@@ -47,7 +47,7 @@ def extension(rows: Sequence[Adjustment]) -> Adjustment | None:
 def lateness(policy: LatePolicy, handed_in: datetime, rows: Sequence[Adjustment]) -> Lateness:
     """The whole minute of the deadline is on time, since some systems give no seconds."""
     row = extension(rows)
-    due = row.due if row and row.due else policy.due
+    due = max(policy.due, row.due if row and row.due else policy.due, key=datetime.timestamp)
     handed_in = policy.local(handed_in).replace(second=0, microsecond=0)
     end = policy.local(due.astimezone(timezone.utc) + policy.grace)
     if handed_in.timestamp() <= end.timestamp():

@@ -148,6 +148,7 @@ class Canvas(System):
 
     def _doubt_a_team(self, submission: Submission, known: Directory) -> None:
         """A team's work comes under the team's name and one member's ID."""
+        submission.is_unconfirmed = not known.having(USER, submission.key)
         for person in known.having(USER, submission.key):
             name = submission.team
             if name and person.name and not (names_agree(name, person.name) or known.teams(name)):

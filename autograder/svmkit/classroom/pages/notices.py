@@ -9,7 +9,7 @@ from svmkit.classroom.graded import PUBLISHED, GradedClass, GradedStudent, Items
 from svmkit.classroom.lms.system import System
 from svmkit.classroom.people.roster import Roster
 from svmkit.classroom.sheets.files import same_score, spelled
-from svmkit.model.show import count
+from svmkit.model.show import clean, count
 
 
 def looks(graded: GradedClass) -> list[Notice]:
@@ -93,6 +93,13 @@ def placing(graded: GradedClass, has_gradebook: bool) -> Notice:
     )
 
 
+def strays(rows: Sequence[Adjustment]) -> Notice:
+    """The rows of students who have left."""
+    texts = [f"{row.where}: {clean(row.student, 100)}: {row}" for row in rows]
+    advice = "They count for nobody. If that student is here under another name, write that one."
+    return Notice.of("Rows for students who are no longer in the class", texts, advice)
+
+
 def unreturned(graded: GradedClass) -> Notice:
     """Those whose feedback the LMS cannot take."""
     rows = [row for row in graded.rows if not row.has_reply and row.grade.total is not None]
@@ -134,8 +141,11 @@ def decisions(graded: GradedClass) -> list[Notice]:
 
 def _why_idle(adjustment: Adjustment, row: GradedStudent, graded: GradedClass) -> str:
     if not adjustment.has_points:
-        if adjustment.due and not graded.assignment.settings.late:
+        policy = graded.assignment.settings.late
+        if adjustment.due and not policy:
             return "assignment.toml has no [late], so no deadline counts"
+        if adjustment.due and policy and adjustment.due.timestamp() < policy.due.timestamp():
+            return "its due is before everyone's deadline"
         if adjustment.due and adjustment is not extension(row.adjustments):
             return "another row gives a later due"
         is_forgotten = not (adjustment.file or adjustment.due or row.all_looks)

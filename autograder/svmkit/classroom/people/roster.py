@@ -69,6 +69,8 @@ class Roster:
 
     def __init__(self, known: list[RosterEntry], download: Download) -> None:
         self.students, self.download = list(known), download
+        self.former: set[str] = set()  # what students who have left were called
+        self._aliases: dict[str, list[RosterEntry]] = {}  # what work was called, till it was placed
         submissions = download.submissions.values()
         self._place([s for s in submissions if not s.is_stray], has_list=bool(known))
         self._place([s for s in submissions if s.is_stray], has_list=True)
@@ -106,11 +108,9 @@ class Roster:
         self._directory = Directory(self._by_person)
         self._by_text: dict[str, list[RosterEntry]] = defaultdict(list)
         for student in self.students:
-            ids = student.person.ids
-            texts = [student.label, student.title, student.called, *ids.values()]
-            texts += [f"{kind}:{value}" for kind, value in ids.items()]
-            for text in {plain_id(text) for text in texts if text}:
+            for text in _texts(student):
                 self._by_text[text].append(student)
+        self._by_text = defaultdict(list, self._aliases | self._by_text)
 
     @property
     def absent(self) -> list[RosterEntry]:
@@ -163,6 +163,8 @@ class Roster:
             if len(unplaced) > 1:  # the other members of the team are still to be placed
                 unplaced = [owner for owner in unplaced if [owner] in self.meant_by(name)]
             self.students = [s for s in self.students if s not in unplaced]
+            for text in (text for owner in unplaced for text in _texts(owner)):
+                self._aliases.setdefault(text, []).append(student)
             if student.submission and submission.is_stray:
                 _add_attempt(student.submission, submission)
                 continue
@@ -170,6 +172,14 @@ class Roster:
                 self.download.skip(file.item, f"adjustments.csv gives {student.title} other work")
             student.submission, student.is_guest = submission, not unplaced
         self._index()
+
+
+def _texts(student: RosterEntry) -> set[str]:
+    """What a row may call a student, besides their name in another order."""
+    ids = student.person.ids
+    texts = [student.label, student.title, student.called, *ids.values()]
+    texts += [f"{kind}:{value}" for kind, value in ids.items()]
+    return {plain_id(text) for text in texts if text}
 
 
 def _claims(submissions: list[Submission], known: Directory) -> list[_Claim]:

@@ -66,6 +66,7 @@ class Submission:
     files: list[SubmittedFile] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # reasons for a look
     may_be_a_team: bool = False  # then others read what is sent back to it
+    is_unconfirmed: bool = False  # no list of the class says whether it is a team's
     has_one_grade: bool = False  # if it is a team's, the LMS gives all its members the same
 
 

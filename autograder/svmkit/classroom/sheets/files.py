@@ -8,6 +8,7 @@ import unicodedata
 import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -166,6 +167,8 @@ def _tabs(name: str, data: bytes) -> list[Sheet]:
 def _shown(cell: Any) -> str:
     if isinstance(cell.value, int | float) and "%" in cell.number_format:
         return f"{spelled(cell.value * 100.0)}%"
+    if isinstance(cell.value, datetime) and "h" not in cell.number_format.lower():
+        return cell.value.date().isoformat()
     return spelled(cell.value)
 
 
