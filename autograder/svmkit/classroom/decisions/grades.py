@@ -72,7 +72,7 @@ def decide(
         grade.total = round(max(total, 0.0), 2)
     else:
         _late_cost(None, grade)
-    grade.changes += _remarks(totals)
+    grade.changes += _remarks(totals, lateness)
     return grade
 
 
@@ -131,9 +131,11 @@ def _late_cost(earned: float | None, grade: Grade) -> float:
     return cost
 
 
-def _remarks(rows: Sequence[Adjustment]) -> list[ScoreChange]:
+def _remarks(rows: Sequence[Adjustment], lateness: Lateness | None) -> list[ScoreChange]:
     """What the student is told of their extension, and of the rows that have no points."""
     remarks, extended = [], extension(rows)
+    if lateness and extended and extended.due != lateness.due:  # everyone's deadline is later
+        extended = None
     for row in rows:
         what = f"Deadline moved to {shown(row.due)}" if row is extended and row.due else ""
         reason = "" if row.has_points else row.reason
