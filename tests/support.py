@@ -51,8 +51,17 @@ def edit(path, old, new):
 
 
 def example_course(course):
-    """A course that holds the guide's example, with short time limits. Returns its folder."""
+    """A course that holds the guide's example, with short time limits. Returns its folder.
+
+    It has the first three questions, and no data.
+    """
     folder = shutil.copytree(ROOT / "docs/example/stats1", course / "solutions/stats1")
+    shutil.rmtree(folder / "data")
+    for file, start in [
+        ("assignment.toml", "\n[questions.4]"),
+        ("stats1.py", "\n# %% [markdown]\n# ### Question 4"),
+    ]:
+        (folder / file).write_text((folder / file).read_text().partition(start)[0])
     for name in ("mean", "variance"):
         edit(folder / "assignment.toml", f'["{name}"]', f'["{name}"]\nseconds = 1')
     return folder

@@ -48,7 +48,7 @@ def run(tmp_path):
 
 
 def test_all_but_grading_needs_no_container(run):
-    commands = "init ../copy", "upgrade", "verify", "build", "new week2", "demo"
+    commands = "init ../copy", "upgrade --dry-run", "verify", "build", "new week2", "demo"
     for command in commands:
         done = run(*command.split())
         assert (done.returncode, done.stderr) == (0, "")

@@ -27,11 +27,12 @@ def test_the_guides_example_works_as_printed(tmp_path):
     assert files == {p.name: p.read_text() for p in (ROOT / "docs/example/stats1").glob("*.*")}
     assert svmkit("init", "course", cwd=tmp_path).returncode == 0
     course = tmp_path / "course"
-    write(course / "solutions/stats1", files)
+    heights = (ROOT / "docs/example/stats1/data/heights.txt").read_text()
+    write(course / "solutions/stats1", files | {"data/heights.txt": heights})
     assert svmkit("verify", "stats1", cwd=course).returncode == 0
     assert svmkit("build", "stats1", cwd=course).stderr == ""
-    write(course, {"a.py": RIGHT})
-    assert json.loads(svmkit("grade", "stats1", "a.py", "--json", cwd=course).stdout)["score"] == 10
+    write(course, {"a.py": files["stats1.py"].replace("(len(x) - 1)", "len(x)")})
+    assert json.loads(svmkit("grade", "stats1", "a.py", "--json", cwd=course).stdout)["score"] == 9
 
 
 def test_init_gives_each_assignment_a_fresh_seed_and_overwrites_nothing(tmp_path):

@@ -7,14 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import ROOT, edit, svmkit, write
 
-from svmkit.authoring import init, upgrade_command
+from svmkit.authoring import earlier, init, journal, upgrade_command
+from svmkit.authoring import upgrade as planning
 from svmkit.authoring.merge import merged
 from svmkit.authoring.release import course_files
 from svmkit.course.folders import BASE
 from svmkit.grading.prepare import open_key
 from svmkit.model.errors import CourseError
 
-EXAMPLE = {path.name: path.read_bytes() for path in (ROOT / "docs/example/stats1").glob("*.*")}
+FOLDER = ROOT / "docs/example/stats1"
+EXAMPLE = {p.relative_to(FOLDER).as_posix(): p.read_bytes() for p in FOLDER.rglob("*.*")}
 MASTER, SETTINGS = "solutions/stats1/stats1.py", "solutions/stats1/assignment.toml"
 MISTAKES, TABLE = "solutions/stats1/mistakes.py", "datasets/table.bin"
 
@@ -87,11 +89,11 @@ def test_a_conflict_is_left_for_the_instructor_and_stops_grading(course, release
     assert re.search(
         "(?s)<<<<<<<.*Our variance.*=====.*The variance", (course / MASTER).read_text()
     )
-    assert [(course / name).read_bytes() for name in (TABLE, f"{TABLE}.new")] == [
+    assert [(course / name).read_bytes() for name in (TABLE, f"new-release/{TABLE}")] == [
         b"\0ours",
         b"\0new",
     ]
-    with pytest.raises(CourseError, match="stats1.py, line"):
+    with pytest.raises(CourseError, match="stats1.py, line .* has left a conflict"):
         open_key(course / "solutions/stats1")
     with pytest.raises(CourseError, match="still has a conflict"):
         upgrade(course)
@@ -111,15 +113,84 @@ def test_an_own_assignment_is_not_mixed_with_a_new_one_of_its_name(course, relea
     init.new_assignment(course, "hw9")
     before = course_files(course)
     release["solutions/hw9/figures.py"] = b"pass"
-    assert (upgrade(course), upgrade(course), course_files(course)) == (1, 1, before)
+    assert (upgrade(course), upgrade(course), course_files(course)) == (1, 0, before)
 
 
-def test_a_course_without_a_base_is_only_told_what_differs(course, release, capsys):
+@pytest.fixture
+def old_course(course, release, monkeypatch):
+    """It has no base, and the release has changed since it was made."""
     (course / BASE).unlink()
-    before = course_files(course)
+    known = {part: earlier.digest_of(own) for part, own in earlier.parts(release).items()}
+    monkeypatch.setattr(planning, "releases", lambda: [known])
     change(release, MASTER, "The sample variance is", "The variance is")
-    assert (upgrade(course), course_files(course)) == (0, before)
-    assert re.findall(r"(\S+): differs", capsys.readouterr().out) == [MASTER]
+    change(release, SETTINGS, "points = 5", "points = 7")
+    release["solutions/new/assignment.toml"] = b'seed = "published"'
+    del release[MISTAKES]
+    return course
+
+
+def test_without_a_base_an_unchanged_assignment_is_replaced_and_keeps_its_seed(old_course, capsys):
+    path, own_seed = old_course / MASTER, seed(old_course)
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert upgrade(old_course) == 0
+    assert "The variance is" in path.read_text() and not (old_course / MISTAKES).exists()
+    assert seed(old_course) == own_seed and len(seed(old_course, "new")) == 32
+    assert "(q2 5 -> 7). The total goes from 14 to 16" in capsys.readouterr().out
+    upgrade(old_course)
+    assert "up to date" in capsys.readouterr().out
+
+
+def test_without_a_base_an_edited_assignment_is_left_whole(old_course, capsys):
+    edit(old_course / SETTINGS, "points = 4", "points = 40")
+    before = course_files(old_course)
+    assert upgrade(old_course) == 1
+    assert before.items() < course_files(old_course).items()
+    assert "The variance is" in (old_course / "new-release" / MASTER).read_text()
+    assert upgrade(old_course) == 0 and "up to date" not in capsys.readouterr().out
+
+
+def test_the_recorded_releases_name_real_parts():
+    first, second = earlier.releases()
+    assert "solutions/hw4" in second.keys() - first.keys() and "solutions/common/qp.py" in first
+
+
+def test_links_and_modes_survive_an_upgrade_and_its_undoing(course, release, tmp_path):
+    folder = course / "solutions/stats1"
+    folder.symlink_to(folder.rename(tmp_path / "elsewhere"))
+    for name in (MASTER, MISTAKES):
+        (course / name).symlink_to((course / name).rename(tmp_path / name.rpartition("/")[2]))
+    (course / SETTINGS).chmod(0o600)
+    change(release, MASTER, "The sample variance is", "The variance is")
+    change(release, SETTINGS, "points = 5", "points = 7")
+    del release[MISTAKES]
+    upgrade(course)
+    assert "The variance is" in (tmp_path / "stats1.py").read_text()
+    assert not (course / MISTAKES).is_symlink() and (tmp_path / "mistakes.py").exists()
+    upgrade_command.undo(course)
+    assert all(path.is_symlink() for path in (folder, course / MASTER, course / MISTAKES))
+    assert (course / SETTINGS).stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("writes", range(4))
+@pytest.mark.parametrize("goes_on", [True, False])
+def test_a_killed_upgrade_is_finished_or_undone(course, release, monkeypatch, writes, goes_on):
+    before, real, left = course_files(course), journal.rewrite, iter(range(writes))
+    change(release, MASTER, "The sample variance is", "The variance is")
+    release.update({f"solutions/new/{name}": b"pass" for name in ("a.py", "b.py")})
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(journal, "rewrite", lambda *args: (next(left), real(*args)))
+        upgrade(course)
+    with pytest.raises(CourseError, match="was interrupted"):
+        open_key(course / "solutions/stats1")
+    upgrade(course) if goes_on else upgrade_command.undo(course)
+    wanted = release | {SETTINGS: before[SETTINGS]} if goes_on else before
+    assert course_files(course) == wanted and not (course / ".svmkit/unfinished.zip").exists()
+
+
+def test_settings_that_clash_once_merged_are_a_conflict(course, release, capsys):
+    edit(course / SETTINGS, '["variance"]', '["variance", "spread"]')
+    change(release, SETTINGS, '["mean"]', '["mean", "spread"]')
+    assert upgrade(course) == 1 and "spread is in two questions" in capsys.readouterr().out
 
 
 @given(st.sets(st.integers(0, 9)), st.sets(st.integers(0, 9)), st.sampled_from(["\n", "\r\n"]))
@@ -135,7 +206,7 @@ def test_a_new_assignment_works_as_it_comes(course):
     assert svmkit("new", "week3", cwd=course).returncode == 0
     assert svmkit("build", "week3", cwd=course).stderr == ""
     assert (
-        "Score: 10 of 10"
+        "Score: 14 of 14"
         in svmkit("grade", "week3", "build/week3/week3-solved.ipynb", cwd=course).stdout
     )
     for name in ("week3", "Week3", "numpy", "hw 5", "../a", "class"):

@@ -113,7 +113,7 @@ def test_the_report_groups_errors_and_gives_each_checks_rate_and_name(desk):
     assert re.search("3 × Adding a constant.*You answered &#39;a&#39;.*1 × median for mean", text)
     assert re.search(r"2 × mean in question 1 [^×]* d0 ; d1 2 that only one student made", text)
     assert re.search(r"means [^%]* 62% \(5\).*variances [^%]* waived", text)
-    assert "lib: mean uses a library that is not allowed" in said
+    assert "lib: mean uses what is not allowed" in said
 
 
 def statements(text):

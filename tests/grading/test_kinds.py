@@ -159,7 +159,7 @@ def test_a_substitute_uses_the_handouts_helper_and_not_an_uploaded_one():
     code = {"a.py": "import qp\ndef hard_margin_svm(X, y): return 0", "qp.py": "solve_qp = None"}
     upload = Upload({name: [Cell(name, text)] for name, text in code.items()})
     with hw2.session(program_in(upload, hw2.spec, hw2.provided), InProcess) as session:
-        mended = session.with_substitutes(hw2.substitutes({"hard_margin_svm"}))
+        mended = session.with_substitutes(hw2.substitutes({"hard_margin_svm"}), {})
         points = np.array([[-1.0], [1]]), np.array([-1, 1])
         w, b = mended.call(Request("hard_margin_svm", points)).value
     assert [*w, b] == pytest.approx([1, 0], abs=1e-6)

@@ -25,7 +25,7 @@ FOLDER = ROOT / "solutions" / "hw3"
 @pytest.fixture(scope="module")
 def hw3():
     key = open_key(FOLDER)
-    loaded = key.run_reference().caller
+    loaded = key.run_reference(0).caller
     return SimpleNamespace(**{name: loaded.fetch(name) for name in key.spec.functions})
 
 

@@ -57,7 +57,7 @@ if not hasattr(sys, "key"):
 @test_case(points={points})
 def checks(env):
     key, runner = sys.key, Runner()
-    runner.call = Caller(lambda name: env, key.spec).call
+    runner.call = Caller(lambda name: env, key.spec, lambda name, _: env.get(name, ...)).call
     ours = [c for c in key.assignment.public + key.assignment.hidden if c.question == {number}]
     with remembering(key.known):
         assert all(result.passed for result in run_checks(ours, runner, key.spec, key.extras))

@@ -239,7 +239,7 @@ MARIMO = "import marimo\napp = marimo.App()\n@app.cell\ndef _():\n    def mean(x
 MISPLACED = {
     "a Markdown cell": with_markdown(MEAN),
     "marimo export": MARIMO,
-    "Delete that line": "def mean(x):\n    raise NotImplementedError\n    return x\n" + REST,
+    "delete that line": "def mean(x):\n    raise NotImplementedError\n    return x\n" + REST,
     "commented out": STUB + "# def mean(x):\n#     return x.mean()\n" + REST,
     "inside another function": "def main():\n    def mean(x):\n        return x.mean()\n" + REST,
     "begins with %%bash": notebook(f"%%bash\n{MEAN}"),

@@ -9,7 +9,7 @@ from pathlib import Path
 from svmkit.authoring.requirements import for_the_grader, pins
 from svmkit.course.fingerprints import engine_files
 from svmkit.grading.key import AnswerKey
-from svmkit.grading.prepare import as_json, cache_name
+from svmkit.grading.prepare import as_json, cache_name, large_files
 from svmkit.model.spec import PYTHON
 from svmkit.model.storage import digest, recalled, remember, write_whole
 from svmkit.views.pages import render
@@ -32,6 +32,10 @@ def autograder_files(key: AnswerKey) -> dict[str, str | bytes]:
         **{f"svmkit/{name}": data for name, data in engine_files("**/*.py").items()},
         **{f"course/{name}": path.read_bytes() for name, path in course.items()},
         f"course/{cache_name(assignment)}.json": as_json(key),
+        **{
+            f"course/{n}": (key.cache / n).read_bytes()
+            for n in large_files(key.known, key.spec.secrets)
+        },
     }
     packages = for_the_grader(key)
     facts = {"folder": FOLDER, "python": python, "spec": key.spec, "packages": packages}

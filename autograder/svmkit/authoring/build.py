@@ -1,5 +1,6 @@
 """Verify an assignment, and write its zips."""
 
+import math
 from pathlib import Path
 
 from svmkit.authoring.archive import zipped
@@ -10,6 +11,7 @@ from svmkit.authoring.verify.run import verify
 from svmkit.course.folders import PUBLISHED_SEED
 from svmkit.grading.key import AnswerKey
 from svmkit.model.errors import CourseError
+from svmkit.model.limits import MAX_MEMORY, MB, MOST_SECONDS, SUBMISSION_SECONDS, worker_memory
 from svmkit.model.storage import write_whole
 
 _PUBLISHED = (
@@ -51,5 +53,15 @@ def report(key: AnswerKey, out: Path) -> str:
         uploads += (
             f"\n  On Gradescope, give the autograder {automatic:g} points, and tick Enable Manual "
             f"Grading.\n  Then, under Edit Outline, add {manual}, for the staff to mark."
+        )
+    if key.spec.variables and key.spec.asked_seconds > MOST_SECONDS:
+        minutes = 10 * math.ceil(
+            (SUBMISSION_SECONDS + 4 * (key.spec.asked_seconds - MOST_SECONDS)) / 250
+        )
+        uploads += f"\n  On Gradescope, set the autograder's timeout to {minutes} minutes."
+    if (memory := worker_memory(key.spec.data_size)) > MAX_MEMORY + 100 * MB:
+        uploads += (
+            f"\n  On Gradescope, give the autograder {math.ceil(1.5 * memory / 2**30)} GB of "
+            "memory, for its data."
         )
     return f"{uploads}\n  {_PUBLISHED}" if _has_published_seed(key) else uploads

@@ -39,9 +39,10 @@ def new_assignment(course: Path, name: str) -> Path:
     folder = course / "solutions" / name
     if any(other.name.lower() == name.lower() for other in course.glob("solutions/*")):
         raise CourseError(f"{folder} already exists.")
-    for path in (bundled_course() / "docs/example" / STARTER).glob("*.*"):
+    example = bundled_course() / "docs/example" / STARTER
+    for path in [*example.glob("*.*"), *example.glob("data/*")]:
         data = with_fresh_seed(
             path.name, path.read_bytes().replace(STARTER.encode(), name.encode())
         )
-        write_whole(folder / path.name.replace(STARTER, name), data)
+        write_whole(folder / path.relative_to(example).as_posix().replace(STARTER, name), data)
     return folder

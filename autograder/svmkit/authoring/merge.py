@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from merge3 import Merge3
 
 from svmkit.authoring.release import SEED, with_seed
+from svmkit.course.folders import CONFLICT
 
-YOURS, BETWEEN, THEIRS = b"<<<<<<< your course\n", b"=======\n", b">>>>>>> the new release\n"
+YOURS, BETWEEN, THEIRS = CONFLICT + b"\n", b"=======\n", b">>>>>>> the new release\n"
 _BOM = b"\xef\xbb\xbf"
 
 Lines = Sequence[bytes]

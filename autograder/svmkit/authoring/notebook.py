@@ -1,6 +1,5 @@
 """From the master to the solved notebook, the student's notebook and the student's .py file."""
 
-import importlib.metadata
 import re
 from typing import Any
 
@@ -10,22 +9,23 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from svmkit.authoring.requirements import graders_versions
 from svmkit.course import master
+from svmkit.course.blanks import blanked
 from svmkit.course.markers import (
-    BEGIN,
-    END,
-    LINE,
-    MasterLine,
     fault,
     master_lines,
     model_answers,
     model_text,
 )
 from svmkit.grading.key import AnswerKey
-from svmkit.model.storage import digest, recalled, remember
 from svmkit.upload.written import CLOSING, HEADING, PLACEHOLDER
 from svmkit.views.pages import render
 
 _ANSWER = "@@ the answer to question {} @@"
+_IDLE_GRADER = '''class grader:
+    """Leave each grader.check where it is: its question's variables are read there."""
+
+    def check(question):
+        pass'''
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -50,9 +50,11 @@ def student_notebook(key: AnswerKey) -> str:
 def student_script(key: AnswerKey) -> str:
     """The stubs, with what the handout gives that they or the reference refer to."""
     cells = [cell.source for cell in _student_cells(key) if cell.cell_type == "code"]
-    code = master.starter("\n".join(cells), key.solution)
+    code = master.starter(cells, key.solution, key.spec)
     answers = [block for block in code if block.partition(" ")[0] in key.spec.answers]
     blocks = [block for block in code if block not in answers]
+    if key.spec.variables:
+        blocks.insert(1, _IDLE_GRADER)
     if answers:
         heading = "# Read the concept questions in the notebook, and answer them here."
         blocks.append("\n".join([heading, *answers]))
@@ -102,59 +104,14 @@ def _cells(key: AnswerKey, lines: dict[int, str]) -> list[Any]:
     field = re.compile(r"\{\{ *(q\d+\.\w+|total) *\}\}")
     for number, text in lines.items():
         for unknown in (match for match in field.finditer(text) if match[1] not in values):
-            raise fault(key.assignment.files, number, f"{unknown[0]} is unknown")
+            raise fault(
+                key.assignment.files,
+                number,
+                f"{unknown[0]} is unknown. Correct it, or its question's number",
+            )
     text = "\n".join(lines[number] for number in sorted(lines))
     return jupytext.reads(field.sub(lambda match: values[match[1]], text), "py:percent").cells
 
 
 def _student_cells(key: AnswerKey) -> list[Any]:
-    cells = _cells(key, _marked_for_otter(key))
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    for cell, source in zip(code, _without_solutions([c.source for c in code]), strict=True):
-        cell.source = source
-    return cells
-
-
-def _without_solutions(sources: list[str]) -> list[str]:
-    """What Otter makes of these cells. It takes a second to import, so that is remembered."""
-    name = f"stubs-{digest(sources, importlib.metadata.version('otter-grader'))}"
-    if known := recalled(name):
-        return known
-    from otter.assign.solutions import replace_solutions
-
-    stubs = ["\n".join(replace_solutions(source.split("\n"), "python")) for source in sources]
-    return remember(name, stubs)
-
-
-def _marked_for_otter(key: AnswerKey) -> dict[int, str]:
-    """The master, with stubs that raise, no secret text, and no markers in dropped questions."""
-    files = key.assignment.files
-    lines, supplied = master_lines(files), set[int]()
-    defined = master.definitions(files.tree(files.master))
-    for name in (name for name in key.spec.question_of if name in defined):
-        span = _span(lines, defined[name])
-        if not any(line.marker for line in span):
-            raise fault(
-                files, span[0].number, f"{name} has no solution marker, so students would get it"
-            )
-        if key.spec.question_of[name].supplied:
-            supplied |= {line.number for line in span}
-    marked = {}
-    for line in (line for line in lines if not (line.is_prose and line.is_secret)):
-        indent = line.text[: len(line.text) - len(line.text.lstrip())]
-        if line.number in supplied and line.marker not in (BEGIN, END):
-            marked[line.number] = line.text.removesuffix(LINE).rstrip()
-        elif line.marker == BEGIN and line.number not in supplied:
-            stub = f"{indent}raise NotImplementedError\n" if indent else ""
-            marked[line.number] = f"{stub}{line.text} NO PROMPT"
-        elif line.number not in supplied:
-            marked[line.number] = line.text
-    return marked
-
-
-def _span(lines: list[MasterLine], node: Any) -> list[MasterLine]:
-    """A definition's lines, with a closing marker."""
-    end = node.end_lineno
-    while end < len(lines) and lines[end].is_secret and lines[end].marker not in (BEGIN, LINE):
-        end += 1
-    return lines[node.lineno - 1 : end]
+    return _cells(key, blanked(key.assignment.files, key.spec))

@@ -1,5 +1,6 @@
 """The bundled course's files, as `init` copies them and as a course records them."""
 
+import os
 import re
 import secrets
 import zipfile
@@ -16,8 +17,9 @@ Files = dict[str, bytes]  # by path in the course
 
 
 def course_files(course: Path) -> Files:
-    """The solutions and the data of a course."""
-    paths = [path for part in ("solutions", "datasets") for path in (course / part).rglob("*")]
+    """The solutions and the data of a course, also through links."""
+    walks = (os.walk(course / part, followlinks=True) for part in ("solutions", "datasets"))
+    paths = [Path(folder, name) for walk in walks for folder, _, names in walk for name in names]
     named = {path.relative_to(course).as_posix(): path for path in paths if path.is_file()}
     return {name: named[name].read_bytes() for name in sorted(named) if not is_litter(name)}
 

@@ -26,7 +26,7 @@ def as_notebook(*cells: str) -> str:
 
 def _some_alternatives(key: AnswerKey, rng: random.Random) -> Iterator[Entry]:
     """For each function, the reference or any of its alternatives."""
-    for name in key.spec.functions:
+    for name in [*key.spec.functions, *key.spec.variables]:
         right = [e for e in key.assignment.live_entries if e.function == name and not e.mistake]
         if entry := rng.choice([None, *right]):
             yield entry

@@ -1,20 +1,17 @@
-"""`svmkit upgrade`: bring this release's changes into a course, and take them out again."""
+"""What `svmkit upgrade` would change in a course."""
 
 import difflib
-import json
+import re
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
-from svmkit.authoring.archive import zipped
-from svmkit.authoring.merge import YOURS, is_text, merged, plain
+from svmkit.authoring.earlier import digest_of, parts, releases
+from svmkit.authoring.merge import is_text, merged, plain
 from svmkit.authoring.release import Files, course_files, unpack, with_fresh_seed
-from svmkit.course.folders import BASE
+from svmkit.course.folders import BASE, CONFLICT
 from svmkit.model.errors import CourseError
-from svmkit.model.storage import digest, write_whole
 
-UNDO = ".svmkit/undo"  # a zip for each upgrade, with the files as they were
-AFTER = "after.json"  # in such a zip: a digest of each file as the upgrade left it
-BESIDE = ".new"  # is added to the name of the release's version, where no merge can be made
+BESIDE = "new-release"  # the folder for the release's version of what cannot be merged
 
 
 @dataclass
@@ -28,45 +25,74 @@ class FileChange:
     is_made: bool = True  # or it is only reported
 
 
-def differences(course: Path, release: Files) -> list[FileChange]:
-    """All that can be said of a course that has no record of its base."""
+@dataclass
+class Upgrade:
+    """The changes, and the base that the course has after them."""
+
+    changes: list[FileChange]
+    base: Files
+
+
+def plan(course: Path, release: Files) -> Upgrade:
+    """Merge each part that has a recorded base. Replace any other whole, or leave it whole."""
+    base = unpack(course / BASE) if (course / BASE).is_file() else {}
     yours = course_files(course)
-    found = [
-        FileChange(
-            name, "differs" if name in yours else "only in this release", data, is_made=False
-        )
-        for name, data in release.items()
-        if name not in yours or plain(name, yours[name]) != plain(name, data)
-    ]
-    ours = {_assignment(name) for name in release}
-    others = [name for name in yours if name not in release and _assignment(name) in ours]
-    return found + [FileChange(name, "only in your course", is_made=False) for name in others]
-
-
-def plan(course: Path, release: Files) -> list[FileChange]:
-    """The changes that would merge `release` into a course that has a recorded base."""
-    base, yours = unpack(course / BASE), course_files(course)
-    for name in (name for name, data in yours.items() if YOURS.strip() in data):
+    for name in (name for name, data in yours.items() if CONFLICT in data):
         raise CourseError(f"{course / name} still has a conflict. Settle it, or use --undo.")
-    in_base, kept = ({_assignment(name) for name in files} for files in (base, yours))
-    changes = {}
-    for name in sorted(base.keys() | release.keys()):
-        folder = _assignment(name)
-        if folder in kept - in_base:
-            what = "not added: you have an assignment of this name. Rename yours to get it"
-            changes[folder] = FileChange(folder, what, is_conflict=True, is_made=False)
-        elif folder in in_base - kept:
+    was, own, new = parts(base), parts(yours), parts(release)
+    edited = _edited_without_a_base(was, own, new)
+    upgrade = Upgrade([], {})
+    for part in sorted(was.keys() | new.keys()):
+        old, mine, theirs = (side.get(part, {}) for side in (was, own, new))
+        if part in edited:
+            upgrade.changes += _put_beside(course, part, theirs, edited[part])
+            continue
+        upgrade.base |= theirs
+        is_an_assignment = part not in {*old, *theirs}
+        if is_an_assignment and not mine and (old or (not base and part in releases()[0])):
             continue  # the instructor has removed or renamed it
-        elif change := _change(name, base.get(name), yours.get(name), release.get(name)):
-            changes[name] = change
-    return list(changes.values())
+        old = old or mine  # which is as some release had it
+        for name in sorted(old.keys() | theirs.keys()):
+            if change := _change(name, old.get(name), mine.get(name), theirs.get(name)):
+                upgrade.changes.append(change)
+    return upgrade
 
 
-def _assignment(name: str) -> str:
-    """The folder of the assignment that a file belongs to, or ""."""
-    parts = name.split("/")
-    is_own = parts[0] == "solutions" and len(parts) > 2 and parts[1] != "common"
-    return "/".join(parts[:2]) if is_own else ""
+def _edited_without_a_base(
+    was: dict[str, Files], own: dict[str, Files], new: dict[str, Files]
+) -> dict[str, str]:
+    """The parts that must be left whole, each with the reason."""
+    edited = {
+        part: "it differs from every release, and has no base to merge with"
+        for part in (own.keys() & new.keys()) - was.keys()
+        if digest_of(own[part]) not in {digest_of(new[part]), *(r.get(part) for r in releases())}
+    }
+    newer = [
+        p
+        for p in edited
+        if p.startswith("solutions/common/") and digest_of(new[p]) != releases()[0].get(p)
+    ]
+    for part in new.keys() - edited.keys() - was.keys():
+        for module in (PurePosixPath(name).stem for name in newer):
+            if any(
+                re.search(rf"(?m)^(import|from) {module}\b".encode(), text)
+                for text in new[part].values()
+            ):
+                edited[part] = f"the new one needs the new {module}.py, and you have edited yours"
+    return edited
+
+
+def _put_beside(course: Path, part: str, theirs: Files, reason: str) -> list[FileChange]:
+    """Nothing, if no release has ever changed this part. It is a conflict only the first time."""
+    copies = {f"{BESIDE}/{name}": data for name, data in theirs.items()}
+    missing = {name: data for name, data in copies.items() if read(course / name) != data}
+    if {release.get(part) for release in releases()} == {digest_of(theirs)}:
+        return []
+    what = f"left whole, since {reason}. The release's is in {BESIDE}/{part}"
+    return [
+        FileChange(part, what, is_conflict=bool(missing), is_made=False),
+        *(FileChange(name, "", data) for name, data in missing.items()),
+    ]
 
 
 def _change(
@@ -92,7 +118,10 @@ def _change(
     if own == was:
         return FileChange(name, "updated", new)
     return FileChange(
-        name + BESIDE, "the release's version, put beside yours", new, is_conflict=True
+        f"{BESIDE}/{name}",
+        "the release's version of a file that you have edited",
+        new,
+        is_conflict=True,
     )
 
 
@@ -100,58 +129,14 @@ def diff(course: Path, change: FileChange) -> str:
     """Without the seed, which is secret."""
     sides = [
         plain(change.name, data) if data else b""
-        for data in (_read(course / change.name), change.data)
+        for data in (read(course / change.name), change.data)
     ]
-    if not all(map(is_text, sides)) or not (change.is_made or change.data):
+    if not (all(map(is_text, sides)) and change.is_made and change.what):
         return ""
     old, new = (side.decode(errors="replace").splitlines(keepends=True) for side in sides)
     return "".join(difflib.unified_diff(old, new, f"now/{change.name}", f"new/{change.name}"))
 
 
-def _read(path: Path) -> bytes | None:
+def read(path: Path) -> bytes | None:
+    """A file's contents, if it is there."""
     return path.read_bytes() if path.is_file() else None
-
-
-def apply(course: Path, changes: list[FileChange], release: Files) -> None:
-    """The way back is written first, so that an interrupted upgrade can be undone too."""
-    skipped = {change.name for change in changes if not change.is_made}
-    base = {name: data for name, data in release.items() if _assignment(name) not in skipped}
-    after = {change.name: change.data for change in changes if change.is_made}
-    after[BASE] = zipped(base)
-    before = {name: data for name in after if (data := _read(course / name)) is not None}
-    record = json.dumps({name: digest(data) for name, data in after.items()})
-    number = 1 + max(_undos(course), default=0)
-    write_whole(course / UNDO / f"{number}.zip", zipped({**before, AFTER: record}))
-    for name, data in after.items():
-        _put(course, name, data)
-
-
-def undo(course: Path) -> list[str]:
-    """Take back the latest upgrade. Returns the files whose later edits were set aside."""
-    if not _undos(course):
-        raise CourseError("There is no upgrade to undo.")
-    path = course / UNDO / f"{max(_undos(course))}.zip"
-    before, aside = unpack(path), []
-    for name, left in json.loads(before[AFTER]).items():
-        now = _read(course / name)
-        if now is not None and now != before.get(name) and digest(now) != left:
-            aside.append(f".svmkit/edited/{digest(now)[:8]}/{name}")
-            write_whole(course / aside[-1], now)
-        _put(course, name, before.get(name))
-    path.unlink()
-    return aside
-
-
-def _undos(course: Path) -> list[int]:
-    return [int(path.stem) for path in (course / UNDO).glob("*.zip") if path.stem.isdecimal()]
-
-
-def _put(course: Path, name: str, data: bytes | None) -> None:
-    path = course / name
-    if data is not None:
-        write_whole(path, data)
-        return
-    path.unlink(missing_ok=True)
-    for folder in path.parents[: name.count("/") - 1]:
-        if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
-            folder.rmdir()

@@ -8,7 +8,7 @@ from svmkit.checks.figure import figure
 from svmkit.checks.labels import alternative, mistake
 from svmkit.checks.plots import plot_of, plots_of
 from svmkit.checks.stored import stored
-from svmkit.checks.student import applied
+from svmkit.checks.student import applied, class_name
 from svmkit.model.show import show
 from svmkit.model.standin import stand_in
 
@@ -17,6 +17,7 @@ __all__ = [
     "alternative",
     "applied",
     "check",
+    "class_name",
     "close",
     "expect",
     "expect_answer",

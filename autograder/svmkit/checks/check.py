@@ -12,7 +12,7 @@ from svmkit.checks.failure_text import changed_names, failure_text, spell
 from svmkit.checks.student import Call, Student
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
-from svmkit.model.request import IS_STARTED, Request
+from svmkit.model.request import AT_THE_END, IS_STARTED, READ, Request
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, show
 from svmkit.model.spec import Spec
@@ -86,6 +86,10 @@ def run_checks(
     for index, one in enumerate(checks):
         student = Student(runner, spec, one.question)
         results.append(_run(one, student, extras(one), spec))
+        if not results[-1].passed and any(call.request.task == READ for call in student._calls):
+            # Students also mend things further down.
+            last = _run(one, Student(runner, spec, one.question, AT_THE_END), extras(one), spec)
+            results[-1] = last if last.passed or results[-1].problem == BLANK else results[-1]
         changed = [at for at, call in enumerate(student._calls) if call.outcome.changed]
         if changed and results[-1].passed:
             changes.append((one.weight, index, student._calls[: changed[0] + 1]))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from svmkit.checks.check import Check
+from svmkit.checks.defaults import public_default
 from svmkit.model.spec import Spec, top
 
 
@@ -19,8 +20,9 @@ def checks_in(modules: Iterable[ModuleType]) -> list[Check]:
 
 
 def public_checks(modules: Iterable[ModuleType], spec: Spec) -> list[Check]:
-    """The checks in `modules`, and one of the form of each concept answer."""
-    return checks_in(modules) + [_form_check(name, spec) for name in spec.answers]
+    """The checks in `modules`, and one of the form of each answer and each of `spec.forms`."""
+    forms = [public_default(name, spec) for name in spec.variables if name in spec.forms]
+    return forms + checks_in(modules) + [_form_check(name, spec) for name in spec.answers]
 
 
 def _form_check(name: str, spec: Spec) -> Check:

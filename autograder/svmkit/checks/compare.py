@@ -1,14 +1,14 @@
 """Say what differs between a result and the expected value, by the expected value's structure."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 from svmkit.checks.failure import Failure, fail
 from svmkit.model.coerce import coerce, exact
-from svmkit.model.plain import Table, plain
+from svmkit.model.plain import MAX_VARIABLE, SCALARS, Table, plain
 from svmkit.model.show import MAX_SHOWN, show
 
 TOLERANCE = 1e-8
@@ -74,14 +74,14 @@ def compare(got: Any, wanted: Any, name: str, tolerance: float) -> None:
     """Fail at the first difference."""
     wanted = exact(wanted)
     if hasattr(type(wanted), "iloc"):
-        wanted = plain(wanted)
+        wanted = plain(wanted, room=MAX_VARIABLE)
     if isinstance(wanted, Table):
         _compare_tables(got, wanted, name, tolerance)
     elif isinstance(wanted, Mapping):
         _compare_dicts(got, wanted, name, tolerance)
     elif isinstance(wanted, set | frozenset):
         _compare_sets(got, plain(wanted), name)
-    elif (array := _as_numbers(wanted)) is not None:
+    elif (array := as_numbers(wanted)) is not None:
         _compare_numbers(got, array, name, tolerance)
         if tolerance <= TOLERANCE and (np.abs(array) >= 0.5 / TOLERANCE).any():
             _compare_whole_numbers(got, wanted, name)
@@ -100,7 +100,10 @@ def _differs(name: str, wanted: Any, got: Any, hint: str = "") -> None:
     fail(f"expected {label}{show(wanted)}, got {show(got)}", hint)
 
 
-def _as_numbers(wanted: Any) -> np.ndarray | None:
+def as_numbers(wanted: Any) -> np.ndarray | None:
+    """A number, or an array of them, as floats. None for anything else."""
+    if isinstance(wanted, list) and wanted and isinstance(wanted[0], str):
+        return None  # without making an array of a long column
     if isinstance(wanted, list | tuple) and any(
         exact(item) is not item or hasattr(type(item), "iloc") for item in wanted
     ):
@@ -148,8 +151,8 @@ def _compare_whole_numbers(got: Any, wanted: Any, name: str) -> None:
 def _compare_lists(got: Any, wanted: Any, name: str, tolerance: float) -> None:
     if not isinstance(got, list | tuple | np.ndarray) or len(got) != len(wanted):
         _differs(name, wanted, got, if_none(got) if name == RESULT else "")
-    for at, (part, wanted_part) in enumerate(zip(got, wanted, strict=True)):
-        compare(part, wanted_part, f"{name}[{at}]", tolerance)
+    for at in _unequal(got, wanted, tolerance):
+        compare(got[at], wanted[at], f"{name}[{at}]", tolerance)
 
 
 def _compare_sets(got: Any, wanted: set, name: str) -> None:
@@ -219,12 +222,21 @@ def _compare_tables(got: Any, wanted: Table, name: str, tolerance: float) -> Non
         else [table.data[columns.index(c)] for c in wanted_columns]
     )
     for column, have, want in zip(wanted_columns, data, wanted.data, strict=False):
-        are_numbers = all(
-            isinstance(c, np.ndarray) and c.dtype.kind in "biuf" for c in (have, want)
-        )
-        is_near = are_numbers and agree(have * 1.0, want * 1.0, tolerance).all()
-        if not is_near or (want.dtype.kind == "i" and (have != want).any()):
-            for row, cell, wanted_cell in zip(wanted.index, have, want, strict=True):
-                where = f"row {show(row)}" + (f", column {show(column)}" if wanted.columns else "")
-                compare(coerce(cell), wanted_cell, f"{name} at {where}", tolerance)
+        for at in _unequal(have, want, tolerance):
+            row = wanted.index[at]
+            where = f"row {show(row)}" + (f", column {show(column)}" if wanted.columns else "")
+            compare(coerce(have[at]), want[at], f"{name} at {where}", tolerance)
     return None
+
+
+def _unequal(have: Any, want: Any, tolerance: float) -> Iterable[int]:
+    """The places in two long columns or lists that are not plainly the same."""
+    if all(
+        isinstance(c, np.ndarray) and c.dtype.kind in "biuf" and c.ndim == 1 for c in (have, want)
+    ):
+        is_same = (have == want) | (np.isnan(have) & np.isnan(want))
+        if want.dtype.kind == "f":
+            is_same |= agree(have * 1.0, want, tolerance)
+        return np.flatnonzero(~is_same).tolist()
+    pairs = enumerate(zip(have, want, strict=True))
+    return (at for at, (a, b) in pairs if not (type(a) is type(b) in SCALARS and a == b))

@@ -12,7 +12,7 @@ from svmkit.checks.failure import Failure, fail
 from svmkit.checks.student import Student
 from svmkit.model.coerce import exact
 from svmkit.model.outcome import RAISED
-from svmkit.model.plain import Table
+from svmkit.model.plain import Table, frame_of
 from svmkit.model.show import show
 
 _tally: ContextVar[tuple[list[bool], bool]] = ContextVar("tally")
@@ -43,14 +43,10 @@ def table(value: Any, name: str = RESULT) -> Any:
     Example:
         assert table(student.summarise(frame))["mass"].is_monotonic_increasing
     """
-    import pandas as pd
-
     found = exact(value)
     if not isinstance(found, Table):
         fail(f"expected {name} to be a table, got {show(value)}", if_none(value))
-    if found.columns is None:
-        return pd.Series(found.data[0], found.index)
-    return pd.DataFrame(dict(enumerate(found.data)), found.index).set_axis(found.columns, axis=1)
+    return frame_of(found)
 
 
 def close(got: Any, wanted: Any, tolerance: float = TOLERANCE) -> bool:

@@ -1,10 +1,12 @@
 """The words of a failure: the calls that led to it, as the student could type them."""
 
+from typing import Any
+
 from svmkit.checks.failure import Failure
 from svmkit.checks.student import Call
 from svmkit.model.outcome import BLANK, LIBRARY, LIMIT, MISPLACED, NOT_RUN, Runner
 from svmkit.model.plain import Handle
-from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, VARIABLES, Request
+from svmkit.model.request import APPLY, GET, METHOD, NEW, READ, SET, VARIABLES, WHERE, Request
 from svmkit.model.show import show
 from svmkit.model.spec import Spec
 from svmkit.model.standin import StandIn
@@ -17,6 +19,8 @@ def failure_text(failure: Failure, calls: list[Call], runner: Runner, spec: Spec
     call = calls[-1]
     if call.name in spec.answers or failure.problem in (BLANK, LIBRARY, NOT_RUN, MISPLACED):
         return failure.message
+    if call.name in spec.variables:
+        return _of_a_variable(failure, calls, runner)
     lines = [spell(calls, spec), failure.message]
     if call.outcome.changed:
         lines.append(f"The call also changed {changed_names(call, spec)}, which it must not.")
@@ -28,6 +32,47 @@ def failure_text(failure: Failure, calls: list[Call], runner: Runner, spec: Spec
     if printed := call.outcome.printed.strip():
         lines.append("It printed:\n    " + "\n    ".join(printed.splitlines()[:6]))
     return "\n".join(lines)
+
+
+def _of_a_variable(failure: Failure, calls: list[Call], runner: Runner) -> str:
+    """The last use of its object, if that is a call; the message; and where it is made."""
+    name, lines = calls[-1].name, [failure.message]
+    if calls[-1].request.task in (METHOD, APPLY) or (failure.problem and len(calls) > 1):
+        lines.insert(0, _expression(calls))
+    moment = next(c.request.detail for c in calls if (c.name, c.request.task) == (name, READ))
+    where = runner.call(Request(name, task=WHERE, detail=moment, serial=len(calls))).value
+    if where and where not in failure.message:
+        lines.append(f"{name} is made in {where}.")
+    return "\n".join(lines)
+
+
+def _expression(calls: list[Call]) -> str:
+    """The last request, as the student could type it."""
+    *earlier, last = calls
+    request = last.request
+    if request.task == READ:
+        return request.name
+
+    def spelled(argument: Any) -> str:
+        if type(argument) is not Handle:
+            return show(argument)
+        made = (
+            n
+            for n, call in enumerate(earlier, 1)
+            if type(call.outcome.value) is Handle and call.outcome.value == argument
+        )
+        return _expression(earlier[:n]) if (n := next(made, 0)) else _variable(argument)
+
+    owner, *given = [
+        *map(spelled, request.args),
+        *(f"{k}={spelled(v)}" for k, v in request.kwargs.items()),
+    ]
+    if request.task == APPLY:
+        return f"{request.args[1].name}({', '.join([owner, *given[1:]])})"
+    if request.detail == "__getitem__":
+        return f"{owner}[{given[0]}]"
+    called = f"({', '.join(given)})" if request.task == METHOD else ""
+    return f"{owner}.{request.detail}{called}".replace(".__call__", "")
 
 
 def _variables_read(calls: list[Call], runner: Runner) -> list[str]:
@@ -65,7 +110,7 @@ def _objects(call: Call) -> set[Handle]:
 
 def _parameters(request: Request, spec: Spec) -> list[str]:
     """A name, or "", for each positional argument."""
-    names = spec.parameters[request.name] if request.is_graded else []
+    names = spec.parameters.get(request.name, []) if request.is_graded else []
     return [*names, *[""] * len(request.args)][: len(request.args)]
 
 

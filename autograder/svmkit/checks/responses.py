@@ -23,10 +23,11 @@ def response(name: str, requests: list[Any], runner: Runner, labels: bool) -> tu
             return {"raised": outcome.error}, outcome.problem
         if request.name == name:
             seen.append(outcome.value if labels else coerce(outcome.value))
-    return _sketch(seen), ""
+    return sketch(seen), ""
 
 
-def _sketch(value: Any) -> Any:
+def sketch(value: Any) -> Any:
+    """Plain data in JSON's types, without the differences that do not matter."""
     if isinstance(value, Table):
         labels = [None] if value.columns is None else value.columns
         value = [value.index, dict(zip(labels, value.data, strict=True))]
@@ -40,7 +41,7 @@ def _sketch(value: Any) -> Any:
     if isinstance(value, dict):
         value = [[key, value[key]] for key in sorted(value, key=str)]
     if isinstance(value, list | tuple):
-        return _sketch(value[0]) if len(value) == 1 else [_sketch(item) for item in value]
+        return sketch(value[0]) if len(value) == 1 else [sketch(item) for item in value]
     if isinstance(value, int | float):
         # Rounded, so that builds on different machines write the same file.
         return round(float(f"{value:.9g}"), 8) + 0.0 if math.isfinite(value) else str(value)

@@ -6,9 +6,12 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from pathlib import Path
 from typing import Any
 
 from svmkit.model.encoding import decode, encode
+
+IN_A_FILE = "@"  # and its path, in place of a large value
 
 _known: ContextVar[dict[str, str]] = ContextVar("known")
 
@@ -29,7 +32,8 @@ def recall(name: str, args: Any, compute: Callable[[], Any]) -> Any:
     key = hashlib.sha256(json.dumps([name, encode(args)]).encode()).hexdigest()[:32]
     if key not in known:
         known[key] = json.dumps(encode(compute()))
-    return decode(json.loads(known[key]), trusted=True)
+    text = Path(known[key][1:]).read_bytes() if known[key].startswith(IN_A_FILE) else known[key]
+    return decode(json.loads(text), trusted=True)
 
 
 def stored(function: Callable) -> Callable:

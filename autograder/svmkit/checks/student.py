@@ -2,16 +2,17 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from svmkit.checks.failure import Failure, fail
-from svmkit.model.coerce import coerce
+from svmkit.model.coerce import coerce, exact
 from svmkit.model.outcome import BLANK, Outcome, Runner
-from svmkit.model.plain import A_METHOD, Handle
-from svmkit.model.request import APPLY, GET, METHOD, NEW, SET, Request
+from svmkit.model.plain import A_METHOD, Handle, Table, frame_of, has_handles
+from svmkit.model.request import APPLY, GET, METHOD, NEW, READ, SET, Request
 from svmkit.model.show import show
 from svmkit.model.spec import NUMERIC_FORMS, Spec
 from svmkit.model.standin import StandIn
@@ -30,10 +31,11 @@ class Call:
 
 
 class Student:
-    """Has each graded function and class, and each concept answer, as an attribute."""
+    """Has each graded function, class, variable and concept answer as an attribute."""
 
-    def __init__(self, runner: Runner, spec: Spec, question: int = 0) -> None:
-        self._runner, self._spec, self._question = runner, spec, question
+    def __init__(self, runner: Runner, spec: Spec, question: int = 0, moment: str = "") -> None:
+        """Variables are read as they were at their checks, unless `moment` is AT_THE_END."""
+        self._runner, self._spec, self._question, self._moment = runner, spec, question, moment
         self._calls: list[Call] = []
 
     @property
@@ -51,6 +53,8 @@ class Student:
     def __getattr__(self, name: str) -> Any:
         if name in self._spec.answers:
             return _read_answer(name, self._ask(Request(name)), self._spec.answers[name])
+        if name in self._spec.variables:
+            return self._ask(Request(name, task=READ, detail=self._moment))
         if name in self._spec.functions:
             return Function(self, Request(name))
         if methods := self._spec.classes.get(name):
@@ -71,8 +75,10 @@ class Student:
     def _with_objects(self, value: Any) -> Any:
         if type(value) is Handle and value != A_METHOD:
             return Object(self, value)
-        if type(value) is list and Handle in map(type, value):
+        if type(value) is list and has_handles(value):
             return list(map(self._with_objects, value))
+        if isinstance(value, dict) and has_handles(whole := exact(value)):
+            return {key: self._with_objects(coerce(item)) for key, item in whole.items()}
         return value
 
 
@@ -84,21 +90,23 @@ class Function:
     request: Request
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        given = (*self.request.args, *map(_sendable, args))
-        named = {name: _sendable(argument) for name, argument in kwargs.items()}
+        given = (*self.request.args, *map(self._sendable, args))
+        named = {name: self._sendable(argument) for name, argument in kwargs.items()}
         request = self.request
         return self.student._ask(Request(request.name, given, named, request.task, request.detail))
 
-
-def _sendable(argument: Any) -> Any:
-    return argument._handle if type(argument) is Object else argument
+    def _sendable(self, argument: Any) -> Any:
+        """A variable's table goes to a model as the table that it was."""
+        if type(exact(argument)) is Table and self.request.name in self.student._spec.variables:
+            return frame_of(exact(argument))
+        return argument._handle if type(argument) is Object else argument
 
 
 class Object:
     """An object of the student's, with its methods and attributes. It stays in the worker."""
 
     def __init__(self, student: Student, handle: Handle) -> None:
-        vars(self).update(_student=student, _handle=handle)
+        vars(self).update(_student=student, _handle=handle, _maker=student._calls[-1].name)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
@@ -111,6 +119,21 @@ class Object:
     def __setattr__(self, name: str, value: Any) -> None:
         self._function(SET, name)(value)
 
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._function(METHOD, "__call__")(*args, **kwargs)
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._function(METHOD, "__getitem__")(key)
+
+    def __len__(self) -> int:
+        return self._function(METHOD, "__len__")()
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[at] for at in range(len(self)))
+
+    def __bool__(self) -> bool:
+        return True
+
     def __eq__(self, other: object) -> bool:
         return type(other) is Object and other._handle == self._handle
 
@@ -121,9 +144,22 @@ class Object:
         return show(self._handle)
 
     def _function(self, task: str, detail: str = "") -> Function:
-        """What is not itself graded is put down to the graded name that was used last."""
-        name = self._student._calls[-1].name
+        """What is not graded is put down to its variable, or else to the last name used."""
+        is_a_variable = self._maker in self._student._spec.variables
+        name = self._maker if is_a_variable else self._student._calls[-1].name
         return Function(self._student, Request(name, (self._handle,), {}, task, detail))
+
+
+def class_name(value: Any) -> str:
+    """Return the name of an object's class, such as "Pipeline", or "" for plain data.
+
+    Args:
+        value: A variable of the student's, or what a call returned.
+
+    Example:
+        expect(class_name(student.model), "Pipeline", "the class of model")
+    """
+    return value._handle.kind if type(value) is Object else ""
 
 
 def applied(function: StandIn, to: Any, /, *args: Any, **kwargs: Any) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from svmkit.course.files import Files
 from svmkit.model.errors import CourseError
-from svmkit.model.spec import top
+from svmkit.model.spec import Spec, top
 
 
 @dataclass
@@ -21,9 +21,14 @@ class Entry:
     hint: str
     code: str  # with its imports and helpers; it calls the reference's version `right_<function>`
     diagnose: bool = True  # whether it is recognised by what it returns
+    targets: tuple[str, ...] = ()  # if it is for variables: those that it sets, `function` first
+    question: int = 0  # theirs
 
     def put_into(self, solution: list[str]) -> list[str]:
         """The blocks of the reference solution, with this version of the function."""
+        if self.targets:
+            at = solution.index(check_call(self.question))
+            return [*solution[:at], self.code, *solution[at:]]
         start = re.compile(rf"(?m)^(def|class) {top(self.function)}\b")
         at = max(at for at, block in enumerate(solution) if start.search(block))
         if "." in self.function:
@@ -33,7 +38,12 @@ class Entry:
         return [*solution[:at], *versions, *solution[at + 1 :]]
 
 
-def read_entries(files: Files, group: str) -> list[Entry]:
+def check_call(number: int) -> str:
+    """The statement at which a question's variables are read, as the reference has it."""
+    return f'grader.check("q{number}")'
+
+
+def read_entries(files: Files, group: str, spec: Spec) -> list[Entry]:
     """The files of a folder share their helpers, and a file's own come first."""
     bodies = {file: files.tree(file).body for file in files.group(group)}
     shared = {name: node for body in bodies.values() for name, node in _helpers(body).items()}
@@ -64,10 +74,24 @@ def read_entries(files: Files, group: str) -> list[Entry]:
         options = {keyword.arg: ast.unparse(keyword.value) for keyword in label.keywords}
         like, diagnose = options.get("like", node.name), options.get("diagnose") != "False"
         mistake = like if ast.unparse(label.func) == "mistake" else ""
-        code = _code(node, function, shared | _helpers(bodies[file]))
+        names = function.replace(",", " ").split()
+        targets = tuple(names) if names and names[0] in spec.variables else ()
+        code = _code(
+            node, f"version_of_{names[0]}" if targets else function, shared | _helpers(bodies[file])
+        )
+        if targets:
+            function, code = names[0], f"{code}\n\n\n{', '.join(names)} = version_of_{names[0]}()"
         code = "\n\n\n".join(filter(None, [_used_imports(imports, code), code]))
         entries[node.name] = Entry(
-            node.name, file, function, mistake, hints.get(like, ""), code, diagnose
+            node.name,
+            file,
+            function,
+            mistake,
+            hints.get(like, ""),
+            code,
+            diagnose,
+            targets,
+            spec.question_of[function].number if targets else 0,
         )
     return list(entries.values())
 

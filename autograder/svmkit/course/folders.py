@@ -14,6 +14,8 @@ PUBLISHED_SEED = "published"  # that of every bundled assignment
 
 BASE = ".svmkit/base.zip"  # in a course: the release that it was made from, or last merged
 
+UNFINISHED = ".svmkit/unfinished.zip"  # while an upgrade is being made: all that it is to write
+CONFLICT = b"<<<<<<< your course"  # begins the lines between which an upgrade could not choose
 HOST_PATHS = "SVMKIT_HOST_PATHS"  # set in a container: what the user calls each mounted path
 
 _MARKS = ("assignment.toml", "hidden_checks.py", "hidden_checks")

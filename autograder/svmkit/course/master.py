@@ -1,26 +1,30 @@
 """What the master holds, apart from its handout: the reference solution, and the stubs' lines."""
 
 import ast
-import logging
+import re
 import textwrap
+from dataclasses import replace
 
-from svmkit.course.files import Files, handout_data, imports_of
-from svmkit.course.markers import BEGIN, LINE, master_lines, prose
+from svmkit.course.blanks import blank_tree, definitions
+from svmkit.course.entries import check_call
+from svmkit.course.files import Files, imports_of
+from svmkit.course.markers import master_lines, prose
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec, top
+from svmkit.upload.behind import FileIndex
 from svmkit.upload.cells import Cell
 from svmkit.upload.choose import program_in
 from svmkit.upload.files import Upload
-from svmkit.upload.program import Statement
+from svmkit.upload.program import Program, Statement
+from svmkit.upload.python.exports import with_magics
+from svmkit.upload.python.names import DEFINITIONS, IMPORTS, body_of
 from svmkit.upload.python.translate import Handout, translate
-
-log = logging.getLogger(__name__)
 
 
 def provided(files: Files, data: list[str]) -> dict[str, str]:
     """The text of the handout's own modules, which the grader supplies."""
     modules = {name: files.text(name) for name in files.for_students(files.master)[1:]}
-    if data:
+    if "data/loaders.py" in files.data_files(data):
         loaders = files.handed_out("data/loaders.py").read_text("utf-8-sig")
         modules |= {"data/__init__.py": "", "data/loaders.py": loaders}
     return modules
@@ -30,21 +34,7 @@ def data_files(files: Files, data: list[str], provided: dict[str, str]) -> list[
     """The handout's other files that code may read: its `data`, and those that its code names."""
     code = [line.text for line in master_lines(files) if not (line.is_prose or line.is_secret)]
     named = files.named_in("\n".join([*code, *provided.values()]))
-    return sorted({*named, *(f"data/{name}" for name in handout_data(data))} - provided.keys())
-
-
-def definitions(tree: ast.Module) -> dict[str, ast.stmt]:
-    """The master's functions, classes, methods and variables, by the names that grade them."""
-    found: dict[str, ast.stmt] = {}
-    for node in tree.body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            found[node.name] = node
-        elif isinstance(node, ast.Assign):
-            found[ast.unparse(node.targets[0])] = node
-        if isinstance(node, ast.ClassDef):
-            methods = [inner for inner in node.body if isinstance(inner, ast.FunctionDef)]
-            found |= {f"{node.name}.{method.name}": method for method in methods}
-    return found
+    return sorted({*named, *files.data_files(data)} - provided.keys())
 
 
 def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
@@ -52,7 +42,11 @@ def parameters(files: Files, spec: Spec) -> dict[str, list[str]]:
     defined, found = definitions(files.tree(files.master)), {}
     for name in spec.functions:
         if not isinstance(node := defined.get(name), ast.FunctionDef):
-            cause = "must be defined by def" if node else "is in assignment.toml, but is missing"
+            cause = (
+                "must be defined by def"
+                if node
+                else "is in assignment.toml, but is missing. Define it, or correct the name"
+            )
             if isinstance(node, ast.ClassDef):
                 cause = f"is a class. List it by its methods, as in {name}.fit"
             raise CourseError(f"{files.paths[files.master]}: {name} {cause}.")
@@ -68,27 +62,21 @@ def given(files: Files, spec: Spec) -> list[str]:
 
     That is its stubs' lines of code, its other names, and any text that looks like an answer.
     """
-    code, found = [], set()
     starts = tuple(
         f"{word}{top(name)}" for name in spec.question_of for word in ("", "def ", "class ")
     )
-    for line in master_lines(files):
-        if line.is_prose and not line.is_secret and prose(line).strip().startswith(starts):
-            found.add(prose(line).strip())
-        elif line.marker in (BEGIN, LINE) and not line.is_prose:
-            code.append(line.text[: len(line.text) - len(line.text.lstrip())] + "pass")
-        elif not (line.is_secret or line.is_prose):
-            code.append(line.text)
-    try:
-        blank = ast.parse("\n".join(code))
-    except SyntaxError as error:
-        log.debug("without its solutions, the master does not parse: %s", error)
-        blank = ast.Module([], [])
+    texts = (
+        prose(line).strip() for line in master_lines(files) if line.is_prose and not line.is_secret
+    )
+    found, blank = {text for text in texts if text.startswith(starts)}, blank_tree(files, spec)
     for name, node in definitions(blank).items():
         found.add(name)
         if isinstance(node, ast.FunctionDef) and name in spec.functions:
             body = node.body[bool(ast.get_docstring(node)) :]
             found |= {line.strip() for inner in body for line in ast.unparse(inner).split("\n")}
+            found |= set() if spec.question_of[name].supplied else {body_of(node)}
+    if spec.variables:
+        found |= {ast.unparse(n) for n in blank.body if not isinstance(n, DEFINITIONS + IMPORTS)}
     return sorted(found - {"pass", *spec.question_of})
 
 
@@ -102,15 +90,38 @@ def imports(solution: list[str], provided: dict[str, str]) -> list[str]:
 
 
 def solution(files: Files, spec: Spec, provided: dict[str, str]) -> list[str]:
-    """The imports, then each other statement, that are behind the graded names."""
+    """The imports, and then each other statement, that the graded names need."""
     master = files.master
-    files.tree(master)  # to name a syntax error
-    program = program_in(Upload({master: [Cell(master, files.text(master))]}), spec, provided)
-    statements = [program.statements[n] for n in program.behind_all(spec.question_of)]
+    upload = Upload({master: [Cell(master, with_magics(files.text(master)))]})
+    program = program_in(upload, spec, provided)
     for name in spec.question_of:
+        statements = (program.statements[number] for number in program.behind.get(name, ()))
         if not any(top(name) in statement.names.binds for statement in statements):
-            raise CourseError(f"{files.paths[master]}: {name}, in assignment.toml, is missing.")
+            raise CourseError(
+                f"{files.paths[master]}: {name}, in assignment.toml, is missing. Set it in a code "
+                "cell, or correct the name."
+            )
+    numbers = {*program.behind_all([*spec.functions, *spec.answers]), *_for_variables(program)}
+    checks = {at: check_call(spec.question_of[name].number) for name, at in program.read_at.items()}
+    statements = (
+        program.statements[n] if n not in checks else replace(program.statements[n], text=checks[n])
+        for n in sorted(numbers)
+    )
     return _blocks([statement for statement in statements if "ready" not in statement.names.calls])
+
+
+def _for_variables(program: Program) -> set[int]:
+    """All that is done before the last check, since even a call of `seed` can decide a value."""
+    before = program.statements[: max(program.read_at.values(), default=-1) + 1]
+    doing = {
+        number
+        for number, statement in enumerate(before)
+        if not (statement.is_simple or statement.checks or "ready" in statement.names.calls)
+    }
+    read = {name for number in doing for name in before[number].names.reads} | {*program.read_at}
+    index = FileIndex(program, next(iter(program.homes.values())), ())
+    needed = {number for name in read for number in index.behind(name) if number < len(before)}
+    return {n for n in doing | needed if not before[n].checks} | {*program.read_at.values()}
 
 
 def _blocks(statements: list[Statement]) -> list[str]:
@@ -119,16 +130,37 @@ def _blocks(statements: list[Statement]) -> list[str]:
     return [imports, *lines.values()]
 
 
-def starter(text: str, solution: list[str]) -> list[str]:
-    """The blocks of `solution`, as they are in `text`: the master without its solutions."""
+def starter(cells: list[str], solution: list[str], spec: Spec) -> list[str]:
+    """The blocks of `solution`, as they are in the students' `cells`.
+
+    A cell that leads up to a question's variables is kept whole, with its comments.
+    """
 
     def statements(source: str) -> list[Statement]:
-        return translate(source, Handout())
+        return translate(source, Handout(has_variables=True))
+
+    def checks_variables(statement: Statement) -> bool:
+        return any(q and q.variables for q in map(spec.question_meant, statement.checks))
 
     needed = statements("\n".join(solution))
     texts = {statement.text for statement in needed}
-    names = {
-        name for statement in needed if not statement.imports for name in statement.names.binds
-    }
-    own = statements(text)
-    return _blocks([s for s in own if s.text in texts or (not s.imports and names & s.names.binds)])
+    names = {name for s in needed if not s.imports for name in s.names.binds}
+    last = max(
+        (n for n, cell in enumerate(cells) if any(map(checks_variables, statements(cell)))),
+        default=-1,
+    )
+    imports, blocks = list[str](), list[str]()
+    for number, cell in enumerate(cells):
+        own = statements(cell)
+        wanted = [s for s in own if s.text in texts or (not s.imports and names & s.names.binds)]
+        is_work = number <= last and any(
+            checks_variables(s) or "..." in s.text or s in wanted
+            for s in own
+            if not (s.imports or s.names.defines or s.names.binds & spec.answers.keys())
+        )
+        if is_work and not any("ready" in statement.names.calls for statement in own):
+            blocks.append(re.sub(r"(?m)^(?=[%!])", "# ", cell.strip()))
+        else:
+            first, *rest = _blocks(wanted)
+            imports, blocks = imports + first.split("\n"), blocks + rest
+    return ["\n".join(dict.fromkeys(filter(None, imports))), *blocks]

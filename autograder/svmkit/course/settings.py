@@ -32,11 +32,13 @@ class _Question(Struct):
     points: Annotated[float, Meta(ge=0, le=1e9)]
     title: str = ""
     functions: list[str] = []
+    variables: list[str] = []
     answers: dict[str, Any] = {}
     seconds: Annotated[float, Meta(gt=0)] = 2
     drop: bool = False
     may_change_arguments: bool = False
     forbidden: list[str] = []
+    loops: bool = True
     written: bool = False
     max_words: Annotated[int, Meta(ge=0)] = 0
     rubric: list[dict[str, Any]] = []
@@ -66,8 +68,13 @@ class Settings:
 
 def read_settings(path: Path) -> Settings:
     """The settings in a file. Raises `CourseError` with the key and the remedy."""
+    return parse_settings(path.read_bytes(), path)
+
+
+def parse_settings(data: bytes, path: Path) -> Settings:
+    """The same, for what a file would hold."""
     try:
-        table = _table(msgspec.toml.decode(path.read_text("utf-8-sig")), _Top, "")
+        table = _table(msgspec.toml.decode(data.decode("utf-8-sig")), _Top, "")
         if table.show_hidden not in VISIBILITIES:
             raise ValueError(f"show_hidden must be one of {', '.join(VISIBILITIES)}")
         if unknown := table.versions.keys() - {*VERSIONED}:
@@ -88,6 +95,8 @@ def read_settings(path: Path) -> Settings:
         late = None
         if table.late is not None:
             late = late_policy(_table(table.late, LateTable, " in [late]"))
+    except UnicodeDecodeError:
+        raise CourseError(f"{path}: save it as UTF-8.") from None
     except (ValueError, msgspec.DecodeError) as error:
         raise CourseError(f"{path}: {error}") from None
     questions.sort(key=lambda question: question.number)
@@ -123,27 +132,38 @@ def _question(number: str, table: dict[str, Any]) -> Question:
     if not number.isdecimal():
         raise ValueError(f"expected a question's number, such as [questions.1],{where}")
     q = _table(table, _Question, where)
-    names = [*q.functions, *q.answers]
+    names = [*q.functions, *q.variables, *q.answers]
     if q.written and names:
-        raise ValueError(f"a written question has no functions or answers,{where}")
+        raise ValueError(f"a written question has no functions, variables or answers,{where}")
     if q.max_words and not q.written:
         raise ValueError(f"max_words is for a question with written = true,{where}")
     is_named = all(re.fullmatch(r"\w+(\.\w+)?", name) for name in q.functions)
-    if not (q.written or names) or not is_named or not all(map(str.isidentifier, q.answers)):
+    if (
+        not (q.written or names)
+        or not is_named
+        or not all(map(str.isidentifier, [*q.variables, *q.answers]))
+    ):
         raise ValueError(
-            f"expected functions or answers, by their Python names, or written = true,{where}"
+            "expected functions, variables or answers, by their Python names, or written = "
+            f"true,{where}"
         )
+    if (q.forbidden or not q.loops) and not q.functions:
+        raise ValueError(f"forbidden and loops are rules for functions, and there are none{where}")
     for name, form in q.answers.items():
         if name in _Top.__struct_fields__ + _Question.__struct_fields__:
             raise ValueError(f"{name} is among the answers{where}; move it further up")
         if form not in tuple(NUMERIC_FORMS) and not _are_choices(form):
             raise ValueError(
                 f'{name}{where} must be "number", "fraction", "count" or choices like "abcd". '
-                "For an answer in words, use a question with written = true"
+                "For a value of any other kind use variables, and for words, written = true"
             )
-    title = q.title or ", ".join(q.functions) or ("in words" if q.written else "concepts")
+    title = (
+        q.title
+        or ", ".join([*q.functions, *q.variables])
+        or ("in words" if q.written else "concepts")
+    )
     points = 0 if q.drop else q.points
-    rules = q.may_change_arguments, q.forbidden, q.written, q.max_words
+    rules = q.may_change_arguments, q.forbidden, q.written, q.max_words, q.variables, q.loops
     return Question(int(number), title, points, q.seconds, q.functions, q.answers, q.drop, *rules)
 
 

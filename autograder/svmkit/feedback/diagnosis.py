@@ -5,11 +5,16 @@
 of a method is to all the calls of one check.
 """
 
+import json
+import re
 from typing import Any
 
-from svmkit.checks.responses import alike, response
+from svmkit.checks.responses import alike, response, sketch
 from svmkit.model.outcome import RAISED, Runner
+from svmkit.model.plain import has_handles
+from svmkit.model.request import READ, Request
 from svmkit.model.spec import Spec
+from svmkit.model.storage import digest
 
 
 def diagnose(name: str, runner: Runner, spec: Spec, or_in_part: bool = False) -> str:
@@ -59,3 +64,22 @@ def _has_a_fraction(value: Any) -> bool:
     if isinstance(value, list):
         return any(map(_has_a_fraction, value))
     return isinstance(value, float) and not value.is_integer()
+
+
+def known_mistake(name: str, runner: Runner, spec: Spec) -> str:
+    """The id of the one known mistake that gives a variable the value that it has, or ""."""
+    wrong = spec.secrets.get(name, {}).get("wrong")
+    seen = value_digest(name, runner) if wrong else ""
+    found = {mistake for mistake, its in wrong or () if its == seen}
+    return found.pop() if len(found) == 1 else ""
+
+
+def value_digest(name: str, runner: Runner) -> str:
+    """The same for the same plain value, to six digits. "" for an object, or for no value."""
+    outcome = runner.call(Request(name, task=READ))
+    if outcome.problem or has_handles(outcome.value):
+        return ""
+    text = re.sub(
+        r"-?\d+\.\d+(e.\d+)?", lambda n: f"{float(n[0]):.6g}", json.dumps(sketch(outcome.value))
+    )
+    return digest(text)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from svmkit.checks.check import CHANGED_ARGUMENT, Check, checks_of, run_checks
 from svmkit.feedback.diagnosis import diagnose
 from svmkit.model.outcome import BLANK, Runner
+from svmkit.model.request import IS_STARTED, Request
 from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.model.spec import Question, Spec
 
@@ -22,6 +23,7 @@ class PublicRun:
         """The results of a question, with a hint on each failure."""
         if question.number not in self._results:
             results = run_checks(checks_of(question.number, self.checks), self.runner, self.spec)
+            results = list(map(self._unless_untouched, results))
             named = {result.function for result in results if result.mistake}
             self._so_far[question.number] = results
             explained = [r if r.passed else self._explain(r, r.function in named) for r in results]
@@ -30,8 +32,18 @@ class PublicRun:
             )
         return self._results[question.number]
 
+    def _unless_untouched(self, result: CheckResult) -> CheckResult:
+        """A scaffold can give a variable a value, and even one of the right form."""
+        if result.function in self.spec.variables and result.problem != BLANK:
+            outcome = self.runner.call(Request(result.function, task=IS_STARTED))
+            if outcome.problem == BLANK:
+                return replace(result, passed=False, problem=BLANK, output=outcome.message, hint="")
+        return result
+
     def _explain(self, result: CheckResult, is_named: bool) -> CheckResult:
         name = result.function
+        if result.problem == BLANK and name in self.spec.variables:
+            return result
         used = self.spec.earlier(name, self.runner.uses(name))
         for earlier in sorted(used, key=list(self.spec.question_of).index):
             if not self._passes(earlier):

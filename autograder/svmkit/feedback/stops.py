@@ -1,5 +1,6 @@
 """What a student is told of the top-level statements that did not come to their end."""
 
+from svmkit.model.outcome import BLANK
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, count
 from svmkit.sandbox.session import Session
@@ -24,7 +25,9 @@ def unfinished(session: Session) -> dict[int, str]:
 def stop_notes(session: Session, public: list[CheckResult]) -> list[str]:
     """A sentence on each stop, and on each error that may be why a public check fails."""
     stopped, statements = session.state.stopped, session.program.statements
-    failing = {check.function for check in public if not check.passed}
+    variables = session.spec.variables
+    blank = {check.function for check in public if check.problem == BLANK}.intersection(variables)
+    failing = {check.function for check in public if not check.passed} - blank
     reasons = unfinished(session)
     suspects = [number for number in session.program.behind_all(failing) if number in reasons]
     named = list(dict.fromkeys([*suspects, *sorted(stopped)]))

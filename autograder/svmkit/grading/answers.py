@@ -5,56 +5,37 @@ from collections import Counter
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from svmkit.checks.check import BrokenCheck, Check, checks_of, run_checks
+from svmkit.checks.check import BrokenCheck, checks_of
 from svmkit.checks.responses import alike, response
-from svmkit.checks.stored import remembering
+from svmkit.checks.stored import IN_A_FILE, remembering
 from svmkit.grading.hidden import hidden_checks
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.recorder import Calls, Recorder
+from svmkit.grading.variables import facts_of_variables
 from svmkit.model.errors import CourseError
-from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Question
+from svmkit.model.storage import keep
 from svmkit.sandbox.in_process import InProcess
 from svmkit.worker.calls.forbidden import resolve
-from svmkit.worker.steps import StepCounter
 
-Calls = list[tuple[Request, Outcome]]  # of one check
-
-
-class Recorder(Runner):
-    """The reference. It notes each call, and counts what a solution's time goes by."""
-
-    def __init__(self, key: AnswerKey) -> None:
-        self.key, self._run, self._calls = key, key.run_reference(), Calls()
-        self.counts: Counter[tuple[str, str]] = Counter()
-
-    def calls_of(self, check: Check) -> Calls:
-        """Run a check, and return the calls that it has made."""
-        self._calls = []
-        run_checks([check], self, self.key.spec, self.key.extras)
-        return self._calls
-
-    def call(self, request: Request) -> Outcome:
-        counter = StepCounter(self._run.builtins)
-        with counter:
-            outcome = self._run.call(request)
-        size = sum(item.size for item in request.arguments if isinstance(item, np.ndarray))
-        if self.key.spec.libraries:  # whose overhead outweighs small arrays
-            size = 0
-        measures = {"calls": 1, "lines": counter.lines, "data": counter.lines * (size + 100)}
-        self.counts.update({(request.name, measure): n for measure, n in measures.items()})
-        self._calls.append((request, outcome))
-        return outcome
+LARGE = 100_000  # characters
 
 
 def work_out(key: AnswerKey, question: Question) -> dict[str, Any]:
     """A question's part of the key. Raises `CourseError` if the reference fails a check."""
     _refuse_unknown_bans(key, question)
+    recorder = Recorder(key, question.number)
+    try:
+        with remembering(key.known):
+            facts = facts_of_variables(key, question, recorder)
+    except BrokenCheck as error:
+        raise CourseError(key.assignment.files.blame(error)) from None
+    secrets = key.spec.secrets | facts["secrets"]
+    key = key.with_spec(replace(key.spec, forms=facts["forms"], secrets=secrets))
+    recorder.counts.clear()
     _grade_reference(key, question)
-    recorder = Recorder(key)
     public = {c: recorder.calls_of(c) for c in checks_of(question.number, key.assignment.public)}
     counted = recorder.counts.copy()
     with remembering(key.known):
@@ -65,21 +46,29 @@ def work_out(key: AnswerKey, question: Question) -> dict[str, Any]:
     ]
     scripts: dict[str, list[list[Request]]] = {name: [] for name in question.functions}
     for check, calls in ((check, calls) for check, calls in public.items() if check.diagnose):
+        if any(request.name in key.spec.variables for request, _ in calls):
+            continue  # students get these calls, with what the reference returns
         if any(request.has_objects for request, _ in calls):
             scripts.get(subjects[check], []).append([request for request, _ in calls])
         else:
             for request, _ in calls:
                 scripts.get(request.name, []).append([replace(request, serial=0)])
     return {
-        "known": key.known,
+        **facts,
+        "known": {name: _aside(text, key) for name, text in key.known.items()},
         "subjects": {check.id: subjects[check] for check in several},
         "workload": _workload(counted, recorder.counts, question),
         "responses": {name: _responses(key, name, own) for name, own in scripts.items() if own},
     }
 
 
+def _aside(text: str, key: AnswerKey) -> str:
+    """A large value goes into a file, which is read only when it is needed."""
+    return text if len(text) < LARGE else IN_A_FILE + keep(text.encode(), key.cache)
+
+
 def _refuse_unknown_bans(key: AnswerKey, question: Question) -> None:
-    for path in question.forbidden:
+    for path in set(question.forbidden).difference(key.spec.functions):
         try:
             is_a_function = callable(resolve(path)[2])
         except (ImportError, AttributeError, ValueError):
@@ -87,18 +76,33 @@ def _refuse_unknown_bans(key: AnswerKey, question: Question) -> None:
         if not is_a_function:
             raise CourseError(
                 f"{key.assignment.folder / 'assignment.toml'}: {path!r}, under forbidden, is no "
-                "function. Give its whole name, as in sorted, list.sort or numpy.linalg.lstsq."
+                "function. Give its whole name, as in sorted, list.sort or numpy.linalg.lstsq, "
+                "or that "
+                "of a graded one."
             )
 
 
 def _grade_reference(key: AnswerKey, question: Question) -> None:
     assignment = key.assignment
     try:
-        [result] = judge(key, key.reference, InProcess, [question]).questions
+        whole = judge(key, key.up_to(question.number), InProcess, [question])
     except BrokenCheck as error:
         raise CourseError(assignment.files.blame(error)) from None
+    [result] = whole.questions
+    stop = next((note for note in whole.notes if "was stopped" in note), "")
     for group, checks in (("public_checks", result.public), ("hidden_checks", result.hidden)):
         for check in (check for check in checks if not check.passed):
+            if check.function in question.variables and stop:
+                raise CourseError(
+                    f"{assignment.folder / 'assignment.toml'}: in the reference, {stop} Give "
+                    f"question {question.number} more seconds."
+                )
+            if check.name == f"{check.function}_is_right" and check.function in question.variables:
+                raise CourseError(
+                    f"{assignment.place('hidden_checks')}: {check.function} differs from one run "
+                    f"of the reference to the next: {check.output.splitlines()[0]}. Fix its "
+                    "seed, or write a check that reads only what is always the same."
+                )
             raise CourseError(
                 f"{assignment.place(group)}: the reference in {assignment.files.master} fails "
                 f"{check.name}: {check.output}"
@@ -128,7 +132,9 @@ def _responses(key: AnswerKey, name: str, scripts: list[list[Request]]) -> dict[
     requests = [json.loads(text) for text in dict.fromkeys(spelled)]
 
     def returned(solution: list[str], labels: bool) -> list[Any]:
-        with key.session(key.program(*solution), InProcess) as session:
+        with key.session(
+            key.up_to(key.spec.question_of[name].number, key.program(*solution)), InProcess
+        ) as session:
             return [response(name, script, session, labels)[0] for script in requests]
 
     entries = [e for e in key.assignment.entries if e.function == name and e.diagnose]

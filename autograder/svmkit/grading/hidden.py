@@ -1,7 +1,8 @@
 """Run the hidden checks, so that one mistake costs once.
 
 A check that fails is tried again in a throwaway worker, in which the reference's functions are
-substituted for the student's wrong ones from earlier questions. That worker holds reference code,
+substituted for the student's wrong ones from earlier questions, and copies of its values for their
+wrong variables. That worker holds reference code,
 so none of its text is ever shown.
 """
 
@@ -11,7 +12,7 @@ from dataclasses import replace
 
 from svmkit.checks.check import Check, checks_of, run_checks
 from svmkit.checks.stored import remembering
-from svmkit.feedback.diagnosis import diagnose
+from svmkit.feedback.diagnosis import diagnose, known_mistake
 from svmkit.feedback.lines import LineFinder
 from svmkit.feedback.public import PublicRun
 from svmkit.grading.key import AnswerKey
@@ -42,8 +43,10 @@ def judge_hidden(
     known_wrong: Collection[str] = (),
 ) -> None:
     """Fill in the hidden verdicts of `questions`, which have their public ones."""
-    supplied = [name for q in key.spec.questions if q.supplied for name in q.functions]
-    wrong = {*supplied, *public.at_fault, *known_wrong}.intersection(key.spec.functions)
+    supplied = [
+        name for q in key.spec.questions if q.supplied for name in [*q.functions, *q.variables]
+    ]
+    wrong = {*supplied, *known_wrong, *set(public.at_fault).intersection(key.spec.functions)}
     credit = _Credit(key, session, wrong, finder)
     with remembering(key.known):
         for question in questions:
@@ -66,7 +69,9 @@ class _Credit:
         self._carried: set[str] = set()  # functions that pass only with substitutes
         # A function may be wrong where only a waived check would have shown it.
         waived = [q for q in key.spec.graded if key.assignment.waived(q.number)]
-        self._unsure = {name for question in waived for name in question.functions}
+        self._unsure = {
+            name for question in waived for name in [*question.functions, *question.variables]
+        }
 
     def carry(self, question: QuestionResult) -> None:
         """Try the question's failed checks again, where an earlier function may be the cause."""
@@ -76,20 +81,42 @@ class _Credit:
             if failed:
                 for at, result in zip(failed, self._retried(question, failed), strict=True):
                     results[at] = result
-            if name in self._key.spec.functions and not all(results[at].passed for at in failed):
+            if all(results[at].passed for at in failed):
+                continue
+            if name in self._key.spec.functions:
                 self._wrong.add(name)
+            elif name in self._key.spec.variables:  # they go together, as the parts of a split do
+                self._wrong.update(self._key.spec.question_of[name].variables)
+        if self._key.spec.variables:
+            question.hidden = list(map(self._recognised, results))
+
+    def _recognised(self, result: CheckResult) -> CheckResult:
+        """With the hint of the listed mistake whose value a wrong variable has."""
+        if result.passed or result.hint or result.function not in self._key.spec.variables:
+            return result
+        mistake = known_mistake(result.function, self._session, self._key.spec)
+        return (
+            replace(result, mistake=mistake, hint=self._key.spec.hints[mistake])
+            if mistake
+            else result
+        )
 
     def _retried(self, question: QuestionResult, failed: list[int]) -> list[CheckResult]:
         """The results that take the place of one name's `failed` ones."""
         key, session, spec = self._key, self._session, self._key.spec
         first = [question.hidden[at] for at in failed]
         name, suspects = first[0].function, self._wrong | self._unsure
+        if name in session.program.untouched:
+            return first
+        suspects -= set(spec.variables) - session.program.read_at.keys()  # no place to replace them
         used = spec.earlier(name, session.uses(name) & suspects)
         possible = spec.earlier(name, session.may_use(name) & suspects)
         if not possible or (not used and all(result.problem == BLANK for result in first)):
             return first
         checks = [hidden_checks(key, question.number)[at] for at in failed]
-        mended, again = self._best_try(name, checks, spec.earlier(name, self._wrong) | possible)
+        mended, again = self._best_try(
+            name, checks, spec.earlier(name, self._wrong & suspects) | possible
+        )
         causes = " and ".join(sorted(used & self._wrong or used or possible))
         is_blamed = bool(used & self._wrong)  # which its public checks have told the student
         if is_blamed and not all(result.passed for result in again):
@@ -118,11 +145,13 @@ class _Credit:
         """
         key, session = self._key, self._session
         right = key.spec.earlier(name, session.uses(name)) - wrong - self._carried
-        adapted = {other for other in right if session.uses(other) & wrong}
+        adapted = {other for other in right if session.uses(other) & wrong}.intersection(
+            key.spec.functions
+        )
         tries = []
         for names in [wrong, wrong | adapted] if adapted else [wrong]:
             log.debug("trying %s again, with the reference's %s", name, ", ".join(sorted(names)))
-            mended = session.with_substitutes(key.substitutes(names))
+            mended = session.with_substitutes(key.substitutes(names), key.copies(names))
             tries.append((mended, run_hidden(key, checks, mended)))
             if all(result.passed for result in tries[-1][1]):
                 break
@@ -134,6 +163,9 @@ class _Credit:
         """Name and locate a function's own mistake, now that no earlier one is in the way."""
         spec = self._key.spec
         name = max((result.function for result in results), key=list(spec.question_of).index)
+        if name in spec.variables:
+            mistake = known_mistake(name, mended, spec)
+            return [replace(result, mistake=result.mistake or mistake) for result in results]
         own = {result.name for result in question.public if result.function == name}
         public = run_checks([c for c in self._key.assignment.public if c.name in own], mended, spec)
         if all(result.passed for result in public):

@@ -7,6 +7,7 @@ import json
 import tempfile
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,16 @@ class AnswerKey:
     known: dict[str, str]  # see checks/stored.py
     seed: str
     fingerprints: dict[str, str]  # by question; see course/fingerprints.py
+    cache: Path  # the folder of its large values
+
+    def __post_init__(self) -> None:
+        self.assignment.use_defaults(self.spec)
+
+    def with_spec(self, spec: Spec) -> "AnswerKey":
+        """The same key with more in its spec. What it has worked out so far is kept."""
+        other = replace(self, spec=spec)
+        vars(other).update({k: v for k, v in vars(self).items() if k not in vars(other)})
+        return other
 
     @property
     def reference_text(self) -> str:
@@ -70,9 +81,24 @@ class AnswerKey:
         """Run a program beside the handout's files, in workers from `start`."""
         return open_session(program, self.spec, start, self.handout_files)
 
-    def run_reference(self) -> ProgramRun:
-        """The reference, run in this process with no limit."""
-        return ProgramRun(self.reference, self.spec, self._folder.name)
+    def up_to(self, number: int, program: Program | None = None) -> Program:
+        """The reference, or a program like it, without what only the later variables need."""
+        program = program or self.reference
+        if not self.spec.variables:
+            return program
+        ends = [
+            at for n, at in program.read_at.items() if self.spec.question_of[n].number <= number
+        ]
+        others = program.behind_all([*self.spec.functions, *self.spec.answers])
+        return program.only([*range(max(ends, default=-1) + 1), *others])
+
+    def run_reference(self, number: int) -> ProgramRun:
+        """The reference as far as this question, run in this process with no limit."""
+        return self.run(self.up_to(number))
+
+    def run(self, program: Program) -> ProgramRun:
+        """A program of the instructor's own, likewise."""
+        return ProgramRun(program, self.spec, self._folder.name)
 
     @functools.cached_property
     def _folder(self) -> tempfile.TemporaryDirectory:
@@ -80,14 +106,16 @@ class AnswerKey:
         write_files(folder.name, self.handout_files)
         return folder
 
-    def functions_used(self, question: Question) -> set[str]:
-        """A question's own names, and the graded functions that the reference uses for them."""
-        behind = (self.reference.functions_behind(n, self.spec.functions) for n in question.names)
+    def names_used(self, question: Question) -> set[str]:
+        """A question's own names, and the graded ones that the reference uses for them."""
+        graded = [*self.spec.functions, *self.spec.earlier(question.names[0], self.spec.variables)]
+        behind = (self.reference.names_behind(name, graded) for name in question.names)
         return set(question.names).union(*behind)
 
     def substitutes(self, names: set[str]) -> Program:
         """The reference's versions of these functions, and of none that comes later."""
-        spec, known = self.spec, frozenset(names)
+        spec, names = self.spec, names.intersection(self.spec.functions)
+        known = frozenset(names)
         if known not in self._substitutes:
             allowed = names.union(*(spec.earlier(name, spec.question_of) for name in names))
             others = spec.question_of.keys() - allowed
@@ -101,6 +129,11 @@ class AnswerKey:
             self._substitutes[known] = replace(program.only(kept), homes=homes)
         return self._substitutes[known]
 
+    def copies(self, names: set[str]) -> dict[str, Path]:
+        """The files that hold the reference's values of those variables among `names`."""
+        files = {name: self.spec.secrets.get(name, {}).get("copy") for name in sorted(names)}
+        return {name: self.cache / file for name, file in files.items() if file}
+
     @functools.cached_property
     def _substitutes(self) -> dict[frozenset[str], Program]:
         return {}
@@ -112,12 +145,21 @@ class AnswerKey:
             digest = hashlib.sha256(f"{self.seed}/{check.name}".encode()).digest()
             extras["rng"] = np.random.default_rng(int.from_bytes(digest, "big"))
         if "reference" in check.wants:
-            extras["reference"] = Student(self._reference, self.spec, check.question)
+            extras["reference"] = Student(
+                self._reference(check.question), self.spec, check.question
+            )
         return extras
 
+    def _reference(self, number: int) -> "_Reference":
+        last = max(
+            (q.number for q in self.spec.questions if q.variables and q.number <= number),
+            default=-1,
+        )
+        return self._references.setdefault(last, _Reference(self, last))
+
     @functools.cached_property
-    def _reference(self) -> "_Reference":
-        return _Reference(self)
+    def _references(self) -> dict[int, "_Reference"]:
+        return {}
 
 
 def _without_methods(block: str, names: set[str]) -> str:
@@ -135,15 +177,15 @@ def _without_methods(block: str, names: set[str]) -> str:
 class _Reference(Runner):
     """The reference solution, which remembers what it returned."""
 
-    def __init__(self, key: AnswerKey) -> None:
-        self.key = key
+    def __init__(self, key: AnswerKey, number: int) -> None:
+        self.key, self._number = key, number
         self._history: list[Request] = []  # of this check
         self._done = 0  # of those
-        self._has_objects = bool(key.spec.classes or key.spec.libraries)
+        self._has_objects = key.spec.has_objects
 
     @functools.cached_property
     def _run(self) -> ProgramRun:
-        return self.key.run_reference()
+        return self.key.run_reference(self._number)
 
     def call(self, request: Request) -> Outcome:
         if request.serial == 0:

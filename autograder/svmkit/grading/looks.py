@@ -22,7 +22,7 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
         if check.problem == MISPLACED:
             found.append(f"{check.function} is written, but cannot run: {_gist(check.output)}")
         elif check.problem == LIBRARY:
-            found.append(f"{check.function} uses a library that is not allowed: {check.output}")
+            found.append(f"{check.function} uses what is not allowed: {_gist(check.output)}")
         elif check.problem == RAISED and check.function in session.spec.answers:
             found.append(f"{check.function} could not be worked out: {check.output}")
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]
@@ -38,13 +38,16 @@ def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list
     spec, program, stopped = session.spec, session.program, session.state.stopped
     checks = [check for question in questions for check in question.public + question.hidden]
     failing = {check.function for check in checks if not check.passed}
+    blank = set(program.untouched)
     failed = unfinished(session)
     doubted: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for name in spec.question_of:
         numbers = [number for number in program.behind.get(name, ()) if number in failed]
         if name not in failing:  # then the stopped statement may have been about to spoil it
             numbers = [n for n in numbers if n in stopped and _sets_for_good(program, n, name)]
-        elif name in spec.answers:
+        elif name in blank:
+            numbers = []
+        elif name not in spec.functions:
             numbers = numbers or sorted(stopped)
         if numbers:
             doubted[tuple(numbers[:MAX_PLACES])].append(name)

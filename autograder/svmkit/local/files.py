@@ -88,7 +88,8 @@ def check(program: Program, questions: Sequence[Question]) -> tuple[Result, list
     notes = program.notes + stop_notes(session, checks) + _unfinished_searches(finder)
     result = Result(spec.name, spec.version, results, program.file, notes)
     result.written = written_answers(program, spec)
-    return result, [warning for result in results for warning in _too_slow(result, session)]
+    slow = [warning for result in results for warning in _too_slow(result, session)]
+    return result, slow + _slow_statements(session)
 
 
 def add_lines(checks: list[CheckResult], names: list[str]) -> list[str]:
@@ -104,6 +105,14 @@ def add_lines(checks: list[CheckResult], names: list[str]) -> list[str]:
 def _unfinished_searches(finder: LineFinder) -> list[str]:
     return [
         f"The search for the line to look at in {name} ran out of time." for name in finder.ran_out
+    ]
+
+
+def _slow_statements(session: Session) -> list[str]:
+    needed = session.program.behind_all(session.spec.variables)
+    return [
+        f"{session.program.statements[number].where} is slow: it may run out of time on the grader."
+        for number in sorted(session.state.slow.intersection(needed))
     ]
 
 

@@ -1,16 +1,20 @@
 """What a notebook has defined at this moment, as a `Runner`."""
 
 import contextlib
+import functools
 import inspect
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from svmkit.local import protection
+from svmkit.local import files, protection
 from svmkit.model.outcome import LIBRARY, LIMIT, NOT_RUN, Outcome, Runner, not_run, out_of_time
-from svmkit.model.request import Request
+from svmkit.model.request import AT_THE_END, IS_STARTED, READ, WHERE, Request
 from svmkit.model.spec import Spec, top
+from svmkit.sandbox.session import about_a_variable
+from svmkit.upload.program import Program
 from svmkit.worker.alarm import Alarm
 from svmkit.worker.calls.caller import Caller
 from svmkit.worker.errors import NotAllowed
@@ -27,7 +31,7 @@ class Live(Runner):
     def __init__(self, scope: dict[str, Any], spec: Spec) -> None:
         self.scope, self.spec, self.fence = scope, spec, Fence(writable=[])
         self._spent: dict[str, float] = defaultdict(float)
-        self._caller = Caller(lambda name: scope, spec)
+        self._caller = Caller(lambda name: scope, spec, lambda name, _: scope.get(name, ...))
         self._given_up: dict[str, str] = {}
         self._announced: set[str] = set()
         self._out = sys.stdout
@@ -39,13 +43,19 @@ class Live(Runner):
         used = set().union(*self._packages.values())
         return bool(used & protection.UNSEEN_WRITERS) or protection.has_open_files()
 
+    @functools.cached_property
+    def _cells(self) -> Program:
+        return files.kernel_program()
+
     def call(self, request: Request) -> Outcome:
         name, spec = request.name, self.spec
-        if name in spec.answers:
+        if name in spec.variables and request.task in (WHERE, IS_STARTED):
+            return about_a_variable(self._cells, replace(request, detail=AT_THE_END))
+        if name in spec.answers or request.task == READ:
             return self._caller.call(request)
         if name in self._given_up:
             return Outcome(problem=NOT_RUN, message=self._given_up[name])
-        if "sklearn" not in spec.libraries and "sklearn" in self._packages[name]:
+        if "sklearn" not in spec.libraries and "sklearn" in self._packages.get(name, ()):
             return Outcome(problem=LIBRARY, message=str(NotAllowed.library("sklearn", spec)))
         left = spec.seconds(name) - self._spent[name]
         alarm: Alarm = Alarm(left, on_tick=lambda: self._say_if_slow(name, alarm.spent))

@@ -44,18 +44,12 @@ class Grader:
 
 def _check(asked: Any, scope: dict[str, Any]) -> Shown:
     spec = kit().spec
-    number = re.fullmatch(r"(?i)\s*(?:q|question)?[ _]*(\d+)[a-z]?\s*", str(asked))
-    name = str(getattr(asked, "__name__", asked))
-    for question in spec.questions:
-        if (number and question.number == int(number[1])) or name in [
-            *question.names,
-            *map(top, question.names),
-        ]:
-            if question.written and not question.supplied:
-                return Shown(f"Question {question.number} is marked by the staff.", True)
-            if question.supplied:
-                return Shown(f"Question {question.number} is supplied, and not graded.", True)
-            return _interruptible(lambda: _verdict([question], scope))  # noqa: B023
+    if question := spec.question_meant(str(getattr(asked, "__name__", asked))):
+        if question.written and not question.supplied:
+            return Shown(f"Question {question.number} is marked by the staff.", True)
+        if question.supplied:
+            return Shown(f"Question {question.number} is supplied, and not graded.", True)
+        return _interruptible(lambda: _verdict([question], scope))
     first, last = spec.questions[0].number, spec.questions[-1].number
     return Shown(
         f"There is no question {asked!r:.40} in {spec.name}.\n"
@@ -76,6 +70,7 @@ class _Checked:
 def _run_checks(questions: Sequence[Question], scope: dict[str, Any], explains: bool) -> _Checked:
     """Check in this process or, where a function would write a file, in one of its own."""
     live, has_cells = Live(scope, kit().spec), bool(kernel.history())
+    has_cells = has_cells and any(question.functions for question in questions)
     if not (has_cells and live.could_write_unseen):
         run = PublicRun(kit().checks, live, kit().spec)
         with collecting() as drawings:

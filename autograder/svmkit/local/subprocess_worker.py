@@ -17,6 +17,7 @@ import psutil
 from svmkit.local.kit import FOLDER
 from svmkit.model import wire
 from svmkit.model.errors import GraderFault, OutOfTime, WorkerLost
+from svmkit.model.limits import worker_memory
 from svmkit.model.spec import Spec
 from svmkit.sandbox.clock import POLL_EVERY, Clock
 from svmkit.sandbox.launcher import WORKER_VARIABLES, write_files
@@ -42,7 +43,9 @@ class SubprocessWorker:
         self.layers = layers
         self._folder = tempfile.TemporaryDirectory(prefix="svmkit-", ignore_cleanup_errors=True)
         temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), self._folder.name)
-        libraries = json.dumps([layers, spec.libraries, spec.imports])
+        libraries = json.dumps(
+            [layers, spec.libraries, spec.imports, worker_memory(spec.data_size)]
+        )
         self._process: Any = subprocess.Popen(
             [sys.executable, "-c", _START, str(FOLDER), libraries],
             stdin=subprocess.PIPE,
@@ -90,7 +93,7 @@ class SubprocessWorker:
         except OSError as error:  # `receive` will find that it has ended
             log.debug("a worker did not take a request: %s", error)
 
-    def receive(self, seconds: float) -> Any:
+    def receive(self, seconds: float, limit: int = 0) -> Any:
         deadline = self.spent + seconds
         self._clock.begin_waiting()
         while True:

@@ -18,6 +18,11 @@ MAX_FOLDER_DEPTH = 40
 PARSER_MEMORY = 600 * MB
 PARSER_SECONDS = 20
 
+# Of the handout's data files, and what each byte of them adds to KEPT_MEMORY and MAX_MEMORY.
+MAX_DATA = 100 * MB
+KEPT_PER_BYTE = 10
+MEMORY_PER_BYTE = 25
+
 # Of the run of its top-level statements.
 STATEMENT_SECONDS = 4.0
 RUN_SECONDS = 10.0  # once a run has used this, each statement gets LATE_SECONDS
@@ -29,6 +34,7 @@ KEPT_MEMORY = 150 * MB  # that the statements may leave behind, in all
 
 # Of the calls that checks make. A function's own limit is in assignment.toml.
 ANSWER_SECONDS = 0.3
+READ_SECONDS = 20.0  # to copy a variable and send it, which is on nobody's time
 MOST_SECONDS = 80  # the limits of an assignment, added up
 MAX_CRASHES = 4  # of one function, after which it is not called again
 
@@ -42,4 +48,14 @@ MAX_OPEN_FILES = 256
 MAX_FILE_SIZE = 8 * MB
 MAX_SCRATCH = 64 * MB  # beyond the handout's files
 MAX_SCRATCH_FILES = 2_000
-MAX_REPLY = 8 * MB
+MAX_REPLY = 8 * MB  # and for a variable, twice the size of the reference's more
+
+
+def worker_memory(data_size: int) -> int:
+    """MAX_MEMORY, for an assignment with this many bytes of data."""
+    return MAX_MEMORY + MEMORY_PER_BYTE * data_size
+
+
+def kept_memory(data_size: int) -> int:
+    """KEPT_MEMORY, likewise."""
+    return KEPT_MEMORY + KEPT_PER_BYTE * data_size

@@ -15,6 +15,7 @@ class Plan:
     finished: list[int]  # those that came to an end in an earlier worker
     statement_seconds: float
     run_seconds: float
+    kept_memory: int
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Plan":

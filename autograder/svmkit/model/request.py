@@ -8,6 +8,8 @@ from svmkit.model.plain import Handle
 
 # What is done. From METHOD on, the first argument is the object that it is done to.
 CALL = "call"  # of a graded function; or an answer is read
+READ = "read"  # a variable, as it was at its `grader.check` or, if `detail` says so, AT_THE_END
+WHERE = "where"  # the place of the statement that made it, likewise
 DRAW = "draw"  # the same, for the plot that it makes
 IS_STARTED = "is started"
 VARIABLES = "variables"  # the top-level variables that the function reads are listed
@@ -15,6 +17,8 @@ NEW = "new"  # an object of the class `detail`
 METHOD = "method"  # the one named `detail` is called
 GET, SET = "get", "set"  # the attribute `detail`
 APPLY = "apply"  # the second argument, a stand-in, is called on the object and the others
+
+AT_THE_END = "at the end"
 
 
 @dataclass
@@ -35,7 +39,7 @@ class Request:
     @property
     def is_graded(self) -> bool:
         """Whether it calls `name` itself."""
-        return self.task in (CALL, DRAW) or (self.task, self.detail) == (
+        return self.task in (CALL, READ, DRAW) or (self.task, self.detail) == (
             METHOD,
             self.name.partition(".")[2],
         )

@@ -51,6 +51,14 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()[:24]
 
 
+def keep(data: bytes, folder: Path) -> str:
+    """Put a large value into a file that is named after it. Returns that name."""
+    name = f"value-{hashlib.sha256(data).hexdigest()[:32]}"
+    if not (folder / name).is_file():
+        write_whole(folder / name, data)
+    return name
+
+
 def recalled(name: str) -> Any:
     """What `remember` was given under this name, or None if that is gone or damaged."""
     try:

@@ -139,7 +139,7 @@ class Child:
     def _read(self, size: int) -> bytes:
         if not self._unread:
             self._wait(select.POLLIN)
-            self._unread = self._connection.recv(2**16)
+            self._unread = self._connection.recv(2**18)
         block, self._unread = self._unread[:size], self._unread[size:]
         return block
 

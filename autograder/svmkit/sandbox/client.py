@@ -14,7 +14,14 @@ from typing import Any
 
 from svmkit.model import wire
 from svmkit.model.errors import GraderFault, WorkerLost
-from svmkit.model.limits import MAX_SCRATCH, MAX_SCRATCH_FILES, MB
+from svmkit.model.limits import (
+    MAX_MEMORY,
+    MAX_SCRATCH,
+    MAX_SCRATCH_FILES,
+    MB,
+    PARSER_MEMORY,
+    worker_memory,
+)
 from svmkit.model.spec import Spec
 from svmkit.model.storage import cache_folder
 from svmkit.sandbox.child import Child
@@ -174,7 +181,7 @@ class Sandbox:
     def parser(self) -> Child:
         """The child that parses uploads. It runs none of their code, so one serves many."""
         self.drop_swollen_parser()
-        self._parser = self._parser or self._child(self._forkservers[0, ""], "parse")
+        self._parser = self._parser or self._child(self._forkservers[0, ""], "parse", PARSER_MEMORY)
         return self._parser
 
     def drop_swollen_parser(self) -> None:
@@ -189,7 +196,7 @@ class Sandbox:
 
     def worker(self, spec: Spec, layers: int) -> Child:
         """A new worker, with this many layers of libraries. The last one must have been closed."""
-        return self._child(self._forkserver(spec, layers), "work")
+        return self._child(self._forkserver(spec, layers), "work", worker_memory(spec.data_size))
 
     def _forkserver(self, spec: Spec, layers: int) -> _ForkServer:
         request = {"task": "forkserver", "libraries": spec.libraries, "imports": spec.imports}
@@ -204,8 +211,8 @@ class Sandbox:
                 forkserver.await_ready()
         return self._forkservers[key]
 
-    def _child(self, forkserver: _ForkServer, task: str) -> Child:
-        pid, connection = forkserver.fork({"task": task})
+    def _child(self, forkserver: _ForkServer, task: str, memory: int = MAX_MEMORY) -> Child:
+        pid, connection = forkserver.fork({"task": task, "memory": memory})
         on_writing = functools.partial(self._on_writing, forkserver.scratch)
         child = Child(pid, connection, forkserver.scratch, forkserver.end, on_writing)
         child.await_ready()

@@ -87,7 +87,7 @@ def _start(
             else:
                 gc.enable()
                 os.dup2(1, 2)
-                tasks.serve(request["task"], fds[0], confinement, layers)
+                tasks.serve(request, fds[0], confinement, layers)
         finally:
             os._exit(1)
     os.close(fds[0])

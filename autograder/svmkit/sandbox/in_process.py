@@ -29,7 +29,7 @@ class InProcess:
             self._server.answer(request)
         self.spent += alarm.spent
 
-    def receive(self, seconds: float) -> Any:
+    def receive(self, seconds: float, limit: int = 0) -> Any:
         if not self._messages:
             raise OutOfTime
         return self._messages.popleft()

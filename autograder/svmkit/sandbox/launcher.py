@@ -12,6 +12,7 @@ from svmkit.model.plan import TOO_LARGE, TOO_LATE, Plan
 from svmkit.model.spec import Spec
 from svmkit.upload.libraries import LAST_LAYER, first_layers
 from svmkit.upload.program import Program
+from svmkit.worker.variables import COPIES
 
 GARBLED = "It sent back something too large or too garbled to read."
 NO_TIME_LEFT = "Not run, because the whole submission has used up its time."
@@ -47,8 +48,8 @@ class Worker(Protocol):
 
     def send(self, request: Any, seconds: float) -> None: ...
 
-    def receive(self, seconds: float) -> Any:
-        """Its next message. Raises `WorkerLost`."""
+    def receive(self, seconds: float, limit: int = limits.MAX_REPLY) -> Any:
+        """Its next message, of at most `limit` bytes. Raises `WorkerLost`."""
 
     def mark(self) -> None:
         """Note its threads, memory and files, for `is_clean`."""
@@ -78,11 +79,13 @@ class RunState:
     """What is known so far of a program's run, with these `substitutes` from the reference."""
 
     substitutes: Program | None = None
+    copies: dict[str, Path] = field(default_factory=dict)  # of the reference's variables, likewise
     stopped: dict[int, str] = field(default_factory=dict)  # each with the end of a sentence on why
     finished: set[int] = field(default_factory=set)  # statements that came to an end, or an error
     errors: dict[int, str] = field(default_factory=dict)  # in the worker's own words, for the staff
     held_back: set[int] = field(default_factory=set)  # from replacing work, after an error
     called: set[str] = field(default_factory=set)  # graded functions, by top-level statements
+    slow: set[int] = field(default_factory=set)  # statements that came near their limit
     kills: int = 0
     seconds: float = 0  # that all its workers have taken to run it
 
@@ -99,8 +102,9 @@ class Launcher:
         self._request = {"program": program.to_json(), "spec": spec.outline()}
         self._layers = first_layers(spec)
         self._spent, self._count = 0.0, 0
-        asked = sum(map(spec.seconds, spec.question_of))
-        self._allowed = limits.SUBMISSION_SECONDS + 2 * max(0, asked - limits.MOST_SECONDS)
+        self._extra = [question.seconds for question in spec.questions if question.variables]
+        beyond = max(0, spec.asked_seconds - limits.MOST_SECONDS)
+        self._allowed = limits.SUBMISSION_SECONDS + (4 if self._extra else 2) * beyond
 
     @property
     def spent(self) -> float:
@@ -155,20 +159,27 @@ class Launcher:
             self._count,
             self._layers,
             len(state.stopped),
-            f", and the reference's {', '.join(state.substitutes.homes)}"
+            f", and the reference's {', '.join([*state.substitutes.homes, *state.copies])}"
             if state.substitutes
             else "",
         )
         worker = self.worker = self._start(self.spec, self._layers)
-        worker.furnish(self._files)
+        copies = {f"{COPIES}/{name}": path.read_bytes() for name, path in state.copies.items()}
+        worker.furnish({**self._files, **copies})
         plan = Plan(
             dict(state.stopped),
             sorted(state.finished),
             limits.STATEMENT_SECONDS,
             limits.RUN_SECONDS,
+            limits.kept_memory(self.spec.data_size),
         )
         substitutes = state.substitutes and state.substitutes.to_json()
-        request = {**self._request, "plan": plan.to_json(), "substitutes": substitutes}
+        request = {
+            **self._request,
+            "plan": plan.to_json(),
+            "substitutes": substitutes,
+            "replaced": list(state.copies),
+        }
         begun: list[int] = []
         try:
             worker.send(["run", request], _SEND_SECONDS)
@@ -189,18 +200,18 @@ class Launcher:
 
     def _follow(self, worker: Worker, state: RunState, begun: list[int]) -> bool:
         """Hear a worker's news of its run, and add each statement that it begins to `begun`."""
-        seconds = _seconds(None)
+        seconds, most = self._seconds(None), limits.ALL_RUNS_SECONDS + sum(self._extra)
         while self.left > 0:
             message = self._receive(worker, min(seconds + limits.GRACE_SECONDS, self.left))
             if "reply" in message:
                 self._read_report(message["reply"], state)
                 return True
             if "stopped" in message:
-                self._stop(state, self._number(message["stopped"]), _why(message.get("reason")))
+                self._stop(state, self._number(message["stopped"]), self._why(message))
                 continue
-            number, seconds = self._number(message.get("at")), _seconds(message.get("seconds"))
+            number, seconds = self._number(message.get("at")), self._seconds(message.get("seconds"))
             is_new = not (number in state.finished or self.program.statements[number].is_simple)
-            if is_new and state.seconds + worker.spent > limits.ALL_RUNS_SECONDS:
+            if is_new and state.seconds + worker.spent > most:
                 state.finished.update(begun)
                 self._give_up(state)
                 return False
@@ -221,6 +232,7 @@ class Launcher:
         try:
             state.errors = {self._number(n): str(text) for n, text in report["errors"]}
             state.held_back = set(map(self._number, report["held_back"]))
+            state.slow |= set(map(self._number, report["slow"]))
             state.called |= set(self.spec.functions).intersection(report["called"])
         except (TypeError, ValueError, LookupError):
             raise WorkerLost(GARBLED) from None
@@ -230,7 +242,7 @@ class Launcher:
             raise WorkerLost(GARBLED)
         return number
 
-    def ask(self, request: list[Any], seconds: float) -> Any:
+    def ask(self, request: list[Any], seconds: float, limit: int = limits.MAX_REPLY) -> Any:
         """The reply of the worker that has run the program. If it raises, that worker is closed."""
         assert self.worker
         try:
@@ -238,7 +250,7 @@ class Launcher:
             self.worker.send(request, seconds)
             while True:  # a function may import a module, whose statements are then announced
                 left = seconds - (self.worker.spent - began)
-                if "reply" in (message := self._receive(self.worker, left)):
+                if "reply" in (message := self._receive(self.worker, left, limit)):
                     return message["reply"]
                 if left < 0 or "stopped" in message:
                     raise OutOfTime
@@ -246,8 +258,10 @@ class Launcher:
             self.close()
             raise
 
-    def _receive(self, worker: Worker, seconds: float) -> dict[str, Any]:
-        message = worker.receive(seconds)
+    def _receive(
+        self, worker: Worker, seconds: float, limit: int = limits.MAX_REPLY
+    ) -> dict[str, Any]:
+        message = worker.receive(seconds, limit)
         if not isinstance(message, dict):
             raise WorkerLost(GARBLED)
         if message.get("layers") in range(self._layers + 1, LAST_LAYER + 1):
@@ -256,20 +270,22 @@ class Launcher:
             raise NeedsLibraries
         return message
 
+    def _seconds(self, claimed: Any) -> float:
+        """The limit that a worker says its statement has."""
+        most = 2 * limits.STATEMENT_SECONDS
+        if self._extra:
+            most = max(most + 2 * max(self._extra), limits.READ_SECONDS)
+        return claimed if type(claimed) in (int, float) and 0 < claimed < most else most
 
-def _seconds(claimed: Any) -> float:
-    """The limit that a worker says its statement has."""
-    most = 2 * limits.STATEMENT_SECONDS
-    return claimed if type(claimed) in (int, float) and 0 < claimed < most else most
-
-
-def _why(reason: Any) -> str:
-    """The end of a sentence that begins with the place of a statement that a worker stopped."""
-    if reason == TOO_LARGE:
-        return f"was stopped: it takes the memory in use past {limits.KEPT_MEMORY // limits.MB} MB."
-    if reason == TOO_LATE:
-        late, used = 1000 * limits.LATE_SECONDS, limits.RUN_SECONDS
-        return (
-            f"was stopped after {late:g} ms, since the statements above it had used up {used:g} s."
-        )
-    return f"was stopped: it takes more than {limits.STATEMENT_SECONDS:g} s."
+    def _why(self, stop: dict[str, Any]) -> str:
+        """The end of a sentence that begins with the place of a statement that a worker stopped."""
+        if stop.get("reason") == TOO_LARGE:
+            size = limits.kept_memory(self.spec.data_size) // limits.MB
+            return f"was stopped: it takes the memory in use past {size} MB."
+        if stop.get("reason") == TOO_LATE:
+            late, used = 1000 * limits.LATE_SECONDS, limits.RUN_SECONDS
+            return (
+                f"was stopped after {late:g} ms, since the statements above it had used up "
+                f"{used:g} s."
+            )
+        return f"was stopped: it takes more than {self._seconds(stop.get('seconds')):.3g} s."

@@ -6,11 +6,12 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from svmkit.model.encoding import decode
 from svmkit.model.errors import GraderFault, OutOfTime, WorkerLost
-from svmkit.model.limits import MAX_CRASHES
+from svmkit.model.limits import MAX_CRASHES, MAX_REPLY, READ_SECONDS
 from svmkit.model.outcome import (
     BLANK,
     LIMIT,
@@ -22,8 +23,8 @@ from svmkit.model.outcome import (
     not_run,
     out_of_time,
 )
-from svmkit.model.plain import NotPlain, plain
-from svmkit.model.request import CALL, Request
+from svmkit.model.plain import MAX_VALUES, MAX_VARIABLE, NotPlain, has_handles, plain
+from svmkit.model.request import AT_THE_END, CALL, IS_STARTED, READ, WHERE, Request
 from svmkit.model.spec import Spec
 from svmkit.sandbox.launcher import (
     GARBLED,
@@ -69,6 +70,10 @@ class Session(Runner):
         self._edited: object = None  # the last worker that has searched for a line
         self._answers: dict[str, Outcome] = {}
         self._substituted: dict[frozenset[str], Session] = {}
+        self._values: dict[tuple[str, str], Outcome] = {}  # of the variables that are plain data
+        for name in self.spec.question_of if self.spec.variables else ():
+            seen = self.spec.variables if name in self.spec.functions else self.spec.question_of
+            self.used[name] |= self.spec.earlier(name, self.program.names_behind(name, seen))
         if self.program.file:
             try:
                 launcher.launch(state)
@@ -77,13 +82,18 @@ class Session(Runner):
         # Answers are read before a function can change them.
         self._answers = {name: self.call(Request(name)) for name in self.spec.answers}
 
-    def with_substitutes(self, reference: Program) -> "Session":
-        """This program, run again with the functions of `reference` in place of its own."""
-        names = frozenset(reference.homes)
+    def with_substitutes(self, reference: Program, copies: dict[str, Path]) -> "Session":
+        """This program, run again with the functions of `reference` in place of its own.
+
+        `copies` has the files of the reference's values, for the variables that are replaced.
+        """
+        names = frozenset([*reference.homes, *copies])
         if names not in self._substituted:
-            state = RunState(reference)
+            state = RunState(reference, copies)
             if not self._called_by_statements() & names:  # so the run will go just as it did
-                state.stopped, state.finished = dict(self.state.stopped), set(self.state.finished)
+                moved = self.program.behind_all(self.spec.variables if copies else ())  # but here
+                state.stopped = {n: why for n, why in self.state.stopped.items() if n not in moved}
+                state.finished = set(self.state.finished)
             self._substituted[names] = Session(self.launcher, state)
         return self._substituted[names]
 
@@ -111,13 +121,19 @@ class Session(Runner):
             return Outcome(problem=BLANK, message="Nothing could be graded.")
         if self.failure:
             return Outcome(problem=LIMIT, message=self.failure)
+        if name in self.spec.variables and request.task in (WHERE, IS_STARTED):
+            return about_a_variable(self.program, request)
+        if request.task == READ and (name, request.detail) in self._values:
+            return self._values[name, request.detail]
         if name in self._given_up:
             return Outcome(problem=NOT_RUN, message=self._given_up[name])
         outcome = self._call(request)
-        if self.spec.libraries or self.spec.classes:
+        if request.task == READ and not has_handles(outcome.value):
+            self._values[name, request.detail] = outcome
+        elif self.spec.has_objects:
             self._history.append(request)
         if outcome.problem == LIMIT:
-            outcome.uses = list(self.program.functions_behind(name, self.spec.functions))
+            outcome.uses = list(self.program.names_behind(name, self.spec.functions))
             self._note_loss(name, outcome)
         self.used[name].update(self.spec.question_of.keys() & outcome.uses)
         if outcome.is_inexact:
@@ -158,23 +174,29 @@ class Session(Runner):
     def _timed(self, request: Request) -> Outcome:
         """Make a call on the time of its function. A call that is begun again counts once."""
         name, launcher = request.name, self.launcher
-        limit = self.spec.seconds(name)
-        if not request.serial:
+        limit, is_variable = self.spec.seconds(name), name in self.spec.variables
+        size = MAX_REPLY + 2 * self.spec.secrets.get(name, {}).get("size", 2**28 * is_variable)
+        if not self._history:
             self._has_history = launcher.worker
         if request.has_objects and self._has_history is not launcher.worker:
             for earlier in self._history:
-                launcher.ask(["call", earlier.to_json(), self._given_up], min(limit, launcher.left))
+                again = min(READ_SECONDS if earlier.task == READ else limit, launcher.left)
+                launcher.ask(["call", earlier.to_json(), self._given_up], again, size)
             self._has_history = launcher.worker
         before, left = launcher.spent, min(limit - self.spent[name], launcher.left)
+        if request.task == READ:
+            name, left = "", min(READ_SECONDS, launcher.left)
         if left <= 0:
             raise OutOfTime
         try:
-            reply = launcher.ask(["call", request.to_json(), self._given_up], left)
+            reply = launcher.ask(["call", request.to_json(), self._given_up], left, size)
         except WorkerLost:
             self.spent[name] += launcher.spent - before
             raise
         began = time.thread_time()
-        outcome = read_outcome(reply, request.arguments)
+        outcome = read_outcome(
+            reply, request.arguments, MAX_VARIABLE if is_variable else MAX_VALUES
+        )
         launcher.charge(time.thread_time() - began)  # or huge replies could keep the judge reading
         self.spent[name] += launcher.spent - before
         return outcome
@@ -213,11 +235,22 @@ class Session(Runner):
         launcher.launch(self.state)
 
 
-def read_outcome(reply: Any, args: Sequence[Any]) -> Outcome:
+def about_a_variable(program: Program, request: Request) -> Outcome:
+    """Where it is made, or whether it is started. The program's text says both."""
+    name = request.name
+    if request.task == WHERE:
+        number = program.made_by.get(name, [-1, -1])[request.detail == AT_THE_END]
+        return Outcome(program.statements[number].where if number >= 0 else "")
+    if name in program.untouched and name not in program.misplaced:
+        return Outcome(problem=BLANK, message=f"Not started: {name} is as it was handed out.")
+    return Outcome()
+
+
+def read_outcome(reply: Any, args: Sequence[Any], room: int = MAX_VALUES) -> Outcome:
     """A worker's reply, believed no further than its types. Student code may have written it."""
     try:
         outcome = Outcome(**decode(reply))
-        outcome.value = plain(outcome.value)
+        outcome.value = plain(outcome.value, room=room)
         lists = outcome.changed, outcome.received, outcome.uses
         texts = [outcome.message, outcome.error, outcome.printed, *outcome.uses]
         is_sound = (

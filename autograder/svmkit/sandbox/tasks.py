@@ -5,7 +5,6 @@ import os
 from typing import Any
 
 from svmkit.model import wire
-from svmkit.model.limits import MAX_MEMORY, PARSER_MEMORY
 from svmkit.model.spec import Spec
 from svmkit.sandbox.confinement.modes import Confinement, die_with_parent
 from svmkit.sandbox.confinement.probe import holes
@@ -14,14 +13,15 @@ from svmkit.worker import main as worker
 from svmkit.worker.memory import SIZES_FD, Memory
 
 
-def serve(task: str, fd: int, confinement: Confinement, layers: int) -> None:
-    """Say "ready", or why not, before anything of the student's is read. Then do `task`."""
+def serve(request: dict[str, Any], fd: int, confinement: Confinement, layers: int) -> None:
+    """Say "ready", or why not, before anything of the student's is read. Then do the task."""
+    task = request["task"]
     receive = functools.partial(wire.receive, open(fd, "rb", closefd=False).read)  # noqa: SIM115
     send = functools.partial(wire.send, fd)
     try:
         die_with_parent()
         memory = Memory()
-        memory.limit(PARSER_MEMORY if task == "parse" else MAX_MEMORY)
+        memory.limit(request["memory"])
         if task != "parse":
             confinement.apply()
             os.closerange(3, fd)  # such as Landlock's rules

@@ -78,12 +78,12 @@ def _notebook_cells(name: str, text: str) -> list[Cell]:
     for number, cell in enumerate(json.loads(text, strict=False)["cells"], 1):
         source, kind = "".join(cell.get("source") or ""), cell["cell_type"]
         if kind != "code":
-            source = shortened(_with_attachments(source, cell.get("attachments") or {}))
+            source = shortened(with_attachments(source, cell.get("attachments") or {}))
         found.append(Cell(f"{name}, cell {number}", source, kind))
     return found
 
 
-def _with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> str:
+def with_attachments(source: str, attachments: dict[str, dict[str, Any]]) -> str:
     """Jupyter keeps a pasted picture beside the text, where Colab puts its data into the text."""
     for name, forms in attachments.items():
         for kind, data in forms.items():

@@ -15,6 +15,7 @@ from svmkit.upload.misplaced import find_misplaced, under_a_condition
 from svmkit.upload.program import ANYTHING, Program, Statement
 from svmkit.upload.project import Project
 from svmkit.upload.python.translate import Handout
+from svmkit.upload.variables import locate_variables
 from svmkit.upload.written import find_answer, wording
 
 FIGURES = "figures.py"  # the handout's module whose calls are left out
@@ -54,7 +55,9 @@ def program_in(
     files_given = (helpers.code if helpers else {}) | upload.code
     code = {f: cells for f, cells in files_given.items() if not _is_provided(f, cells, provided)}
     figures = re.findall(r"(?m)^def (\w+)", provided.get(FIGURES, ""))
-    handout = Handout(frozenset(spec.functions), frozenset(spec.given), frozenset(figures))
+    handout = Handout(
+        frozenset(spec.functions), frozenset(spec.given), frozenset(figures), bool(spec.variables)
+    )
     project = Project(code, spec, handout)
     own = [file for file in project.files if file in upload.code or file not in files_given]
     work = {file: _work(project, file) for file in own if _has_a_graded_name(project, file)}
@@ -71,6 +74,7 @@ def program_in(
     homes = {n: next((f for f in files if n in work[f]), files[0]) for n in spec.question_of}
     program = project.program(homes)
     program.file, program.misplaced, program.written = clean(files[0], 200), misplaced, written
+    locate_variables(program, spec)
     for name, home in homes.items():
         if name in work[home] and (message := under_a_condition(name, work[home][name])):
             program.misplaced[name] = clean(message, 600)
@@ -122,7 +126,7 @@ def _has_a_graded_name(project: Project, file: str) -> bool:
         return False
     for statement in project.module(file):
         binds, later = statement.names.binds, statement.names.binds_later
-        if (statement.is_stub and binds & names) or later & named:
+        if ((statement.is_stub or statement.is_given) and binds & names) or later & named:
             return True
         if ANYTHING in binds | later and not statement.imports and 2 * len(named) > len(names):
             return True  # as by exec

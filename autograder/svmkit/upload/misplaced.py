@@ -19,13 +19,17 @@ def find_misplaced(
     """Where in `files` the missing `name` seems to be, and what to do; or ""."""
     if "." in name:
         return _class_in_text(project, top(name), files) or _left_behind(project, name, graded)
+    if name in spec.variables:  # which is often also a keyword, or a function's own variable
+        return _misspelt(project, name, graded, spec) or _left_behind(project, name, graded)
     own = re.escape(name)
     start = rf"{own} *= *(?=[\w\"'(.-])" if name in spec.answers else rf"def +{own} *\("
     pattern = re.compile(rf"(?m)^(?P<before>[ \t#`\"'>]*){start}")
+    stubs = {(s.place, s.line) for file in graded for s in project.module(file) if s.is_stub}
     for cell in (cell for file in files for cell in project.code.get(file, [])):
         for found in pattern.finditer(cell.text) if name in cell.text else ():
-            if _holds_work(cell.text[found.start() :][:5_000], len(found["before"]), spec):
-                line = cell.text.count("\n", 0, found.start()) + 1
+            line = cell.text.count("\n", 0, found.start()) + 1
+            text = cell.text[found.start() :][:5_000]
+            if (cell.place, line) not in stubs and _holds_work(text, len(found["before"]), spec):
                 return f"{name} is in {cell.place}, line {line}, but {_why(cell, found['before'])}"
     return _misspelt(project, name, graded, spec) or _left_behind(project, name, graded)
 
@@ -96,7 +100,8 @@ def _misspelt(project: Project, name: str, files: list[str], spec: Spec) -> str:
         for statement in project.module(file)
         if not (statement.is_stub or statement.imports)
         for other in statement.names.binds - set(map(top, spec.question_of))
-        if other not in spec.given and (other in statement.names.defines) != (name in spec.answers)
+        if other not in spec.given
+        and (other in statement.names.defines) == (name in spec.functions)
     }
     for near in difflib.get_close_matches(bare(name), candidates, 1, 0.9):
         other, statement = candidates[near]

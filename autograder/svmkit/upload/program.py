@@ -46,6 +46,8 @@ class Statement:
     is_simple: bool = False  # a definition, an import, or an assignment without a call
     is_literal: bool = False  # it assigns a number or a text
     is_stub: bool = False
+    is_given: bool = False  # the handout has it, word for word. Known only if it has variables
+    checks: list[str] = field(default_factory=list)  # what it passes to `grader.check`
     stub_methods: list[str] = field(default_factory=list)  # of a graded class
     needs_main: bool | None = None  # under `if __name__ == "__main__"`: True, and False for else
     cell: int = 0  # in a notebook, its cell's number
@@ -79,6 +81,10 @@ class Program:
     files: dict[str, list[int]] = field(default_factory=dict)  # the numbers of their statements
     homes: dict[str, str] = field(default_factory=dict)  # the file of each graded name
     behind: dict[str, list[int]] = field(default_factory=dict)  # by graded name; see behind.py
+    read_at: dict[str, int] = field(default_factory=dict)  # these four: see variables.py
+    made_by: dict[str, list[int]] = field(default_factory=dict)
+    leading_up: dict[str, list[int]] = field(default_factory=dict)
+    untouched: list[str] = field(default_factory=list)
     scripts: dict[str, str] = field(default_factory=dict)  # uploaded files that it opens, by path
     written: dict[str, str] = field(default_factory=dict)  # the answers in words, by question
     misplaced: dict[str, str] = field(default_factory=dict)  # work that cannot run, and why
@@ -95,13 +101,13 @@ class Program:
         """The statements behind any of these graded names, in order."""
         return sorted({number for name in names for number in self.behind.get(name, ())})
 
-    def functions_behind(self, name: str, functions: Collection[str]) -> set[str]:
-        """Those of the graded `functions` that the code behind `name` mentions."""
+    def names_behind(self, name: str, graded: Collection[str]) -> set[str]:
+        """Those of the `graded` names that the code behind `name` mentions."""
         mentioned = {top(name)}
         for number in self.behind.get(name, ()):
             names = self.statements[number].names
             mentioned |= names.reads | names.reads_later
-        return {other for other in functions if top(other) in mentioned} - {name}
+        return {other for other in graded if top(other) in mentioned} - {name}
 
     def only(self, numbers: Collection[int]) -> "Program":
         """This program, without a trace of the other statements."""

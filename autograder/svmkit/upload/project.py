@@ -100,7 +100,8 @@ class Project:
         for statement in reversed(self.module(file)):
             names = statement.names
             takes_all = ANYTHING in names.binds
-            is_set = top(name) in names.binds or ("." in name and top(name) in names.changes)
+            may_be_changed = "." in name or name in self.spec.variables
+            is_set = top(name) in names.binds or (may_be_changed and top(name) in names.changes)
             if not (is_set or takes_all):
                 continue
             if statement.imports or takes_all:
@@ -117,6 +118,8 @@ class Project:
         names = statement.names
         if statement.is_stub or name in statement.stub_methods:
             return False
+        if name in self.spec.variables:
+            return not statement.is_given
         if top(name) in names.defines or name in self.spec.answers:
             return True
         if "." in name:

@@ -29,6 +29,12 @@ class Unavailable(Exception):
         self.is_graders_doing = is_graders_doing  # it would not have happened in a kernel
 
 
+class Blank(Unavailable):
+    """A variable has no value."""
+
+    problem = BLANK
+
+
 class NotAllowed(Unavailable, ImportError):
     """Student code uses a library, or a function, that the assignment does not allow."""
 
@@ -87,7 +93,9 @@ def _placeholder_left(error: BaseException, spec: Spec) -> tuple[str, str] | Non
         return None
     if is_still_a_stub(code, spec.given):
         return blank
-    advice = "Your code is there, but the handout's placeholder is too. Delete that line."
+    advice = (
+        "Your code is there, but the handout's placeholder is too. Replace or delete that line."
+    )
     return MISPLACED, f"{describe(error)}\n{advice}"
 
 

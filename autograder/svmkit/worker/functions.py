@@ -14,7 +14,7 @@ from typing import Any
 
 from svmkit.model.spec import top
 from svmkit.upload.program import Names
-from svmkit.upload.python.names import is_stub, names_in
+from svmkit.upload.python.names import FUNCTIONS, body_of, is_stub, names_in
 
 _INSTALLED = (os.path.dirname(os.__file__), str(Path(__file__).parents[1]))
 
@@ -44,6 +44,15 @@ def is_still_a_stub(code: types.CodeType, given: Collection[str]) -> bool:
     """Whether a function holds no work; see `names.is_stub`."""
     source = source_of(code)
     return is_stub(source, given) if source else not code.co_names[1:]
+
+
+def is_untouched(code: types.CodeType | None, given: frozenset[str]) -> bool:
+    """Whether a function is the handout's, word for word."""
+    if not isinstance(code, types.CodeType):
+        return False
+    has_a_gap = "NotImplementedError" in code.co_names or "Ellipsis" in repr(code.co_consts)
+    source = source_of(code) if has_a_gap else None
+    return isinstance(source, FUNCTIONS) and body_of(source) in given
 
 
 def blocks(code: types.CodeType) -> Iterator[types.CodeType]:

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from svmkit.model import wire
-from svmkit.model.limits import MAX_MEMORY
 from svmkit.upload.libraries import LAST_LAYER, with_requirements
 from svmkit.worker import environment
 from svmkit.worker.fence import Fence
@@ -47,7 +46,9 @@ def serve(
         request = receive()
 
 
-def serve_on_students_machine(layers: int, libraries: list[str], imports: list[str]) -> None:
+def serve_on_students_machine(
+    layers: int, libraries: list[str], imports: list[str], most_memory: int
+) -> None:
     """Serve over standard input and output, behind a fence in place of the sandbox."""
     incoming, replies = os.fdopen(os.dup(0), "rb"), os.dup(1)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -59,7 +60,7 @@ def serve_on_students_machine(layers: int, libraries: list[str], imports: list[s
         environment.import_layer(number, libraries, imports)
     packages = with_requirements(libraries if layers == LAST_LAYER else [])
     memory = Memory()
-    memory.limit(MAX_MEMORY)
+    memory.limit(most_memory)
     sys.dont_write_bytecode = True
     installed = [sys.prefix, sys.base_prefix, *filter(None, sys.path)]
     sys.addaudithook(Fence([os.getcwd()], readable=installed))

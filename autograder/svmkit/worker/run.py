@@ -8,10 +8,11 @@ import linecache
 import marshal
 import os
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
+from svmkit.model.limits import READ_SECONDS
 from svmkit.model.outcome import LIBRARY, Outcome, Runner
 from svmkit.model.request import Request
 from svmkit.model.spec import Spec, top
@@ -26,6 +27,7 @@ from svmkit.worker.importer import Importer
 from svmkit.worker.proxies import Absent, Deferred, Idle
 from svmkit.worker.scope import UNSET, Scope, is_work
 from svmkit.worker.supervisor import Supervisor
+from svmkit.worker.variables import Variables
 
 _IDLE = ("display", "get_ipython", "grader", "ready", "check_saved")
 
@@ -40,8 +42,8 @@ class _Error(NamedTuple):
 class ProgramRun(Runner):
     """A program that has been run in this process, in a folder with the handout's files.
 
-    `substitutes` take the place of graded functions. Without a `supervisor` nothing is stopped,
-    which is for the instructor's own code.
+    `substitutes` take the place of graded functions, and stored copies that of the `replaced`
+    variables. Without a `supervisor` nothing is stopped, which is for the instructor's own code.
     """
 
     def __init__(
@@ -51,11 +53,13 @@ class ProgramRun(Runner):
         folder: str,
         substitutes: Mapping[str, Callable] | None = None,
         supervisor: Supervisor | None = None,
+        replaced: Collection[str] = (),
     ) -> None:
         self.program, self.spec, self._folder = program, spec, folder
         self.errors: dict[int, str] = {}  # by statement
         self.held_back: set[int] = set()  # statements that an error has kept from replacing work
         self.graded = GradedNames(spec, substitutes or {})
+        self.variables = Variables(folder, replaced)
         self._supervisor = supervisor
         self._written: dict[str, str] = {}  # by %%writefile: each file's version so far
         self._homes: dict[str, dict[str, Any]] = {}  # the names of each file that is graded
@@ -65,7 +69,7 @@ class ProgramRun(Runner):
         self.builtins.update(vars(builtins), **self._own_builtins())
         with self.active(), quiet(), one_job_at_a_time(), nothing_drawn() as self._close_figures:
             self._run_all()
-            self.caller = Caller(self._names_beside, spec)
+            self.caller = Caller(self._names_beside, spec, self.variables.value)
 
     @contextlib.contextmanager
     def active(self) -> Iterator[None]:
@@ -145,6 +149,11 @@ class ProgramRun(Runner):
         scope = Scope(names, [self.program.statements[number] for number in numbers], self.spec)
         waiting: dict[int, str] = {}  # statements that failed, and the names that they lacked
         cell, fixed = 0, set[str]()
+        own = [
+            name
+            for name in self.spec.variables
+            if self._names_beside(name) is names and self.program.homes[name] == file
+        ]
         for number in numbers:
             statement = self.program.statements[number]
             if statement.cell != cell:
@@ -154,8 +163,23 @@ class ProgramRun(Runner):
                 waiting[number] = error.lacked
                 if cell and not (fixed or error.reason.is_graders_doing):
                     fixed = scope.work()
+            if due := [name for name in own if self.program.read_at.get(name) == number]:
+                self._copy_variables(due, number, scope)
         self._try_again(waiting, scope)
+        self.variables.at_the_end(own, scope)
         self.graded.explain_missing(scope)
+
+    def _copy_variables(self, names: list[str], number: int, scope: Scope) -> None:
+        """This is a part of the statement that checks them, since a copy can run their code."""
+        work, supervisor = (
+            functools.partial(self.variables.at_check, names, scope),
+            self._supervisor,
+        )
+        if not supervisor:
+            work()
+        elif number not in supervisor.plan.skipped:
+            supervisor.run(number, self.program.statements[number], work, READ_SECONDS)
+            supervisor.weigh(number, is_excused=True, release=lambda: None)
 
     def _try_again(self, waiting: dict[int, str], scope: Scope) -> None:
         """Students run cells out of order. These statements only add names."""
@@ -263,6 +287,9 @@ def _note_missing(statement: Statement, reason: Unavailable, scope: Scope) -> No
         is_code = name in statement.names.defines or statement.imports or name == ANYTHING
         if is_code or statement.error or reason.problem == LIBRARY:
             scope.missing[name] = reason
+        elif name in scope.variables:
+            text = f"{name} could not be made ({statement.where}).\n{str(reason)[-2_000:]}"
+            scope.missing[name] = Unavailable(text, is_graders_doing=reason.is_graders_doing)
         else:
             scope.missing[name] = Unavailable(
                 f"{name} is a notebook variable ({statement.where}) that the grader could not "

@@ -38,9 +38,11 @@ class Scope:
     def __init__(self, names: dict[str, Any], statements: list[Statement], spec: Spec) -> None:
         self.names, self._spec = names, spec
         self.missing: dict[str, Unavailable] = names.setdefault(MISSING_NAMES, {})
+        self.variables = set(spec.variables)  # the graded ones
         self._graded = set(map(top, spec.question_of))
         self._called = set(map(top, spec.functions))  # by the checks, or inside a function
-        self._read, self._assigned = set(self._graded), set[str]()  # inside functions
+        self._read = self._graded - self.variables  # likewise
+        self._assigned = set[str]()  # inside functions
         for statement in statements:
             self._called |= statement.names.calls_later
             self._read |= statement.names.reads_later
@@ -52,6 +54,15 @@ class Scope:
     def work(self) -> set[str]:
         """The names that hold work at this moment."""
         return {name for name, value in self.names.items() if is_work(value)}
+
+    def value(self, name: str) -> Any:
+        """A variable as top-level code sees it, or `...`."""
+        return self._top_level.get(name, self.names.get(name, ...))
+
+    def assign(self, name: str, value: Any) -> None:
+        """Give a variable another value, for top-level code."""
+        (self._top_level if name in self._top_level else self.names)[name] = value
+        self.missing.pop(name, None)
 
     def only_adds(self, statement: Statement, fixed: set[str]) -> bool:
         """Whether a statement is about new names, and changes none of the `fixed` ones in place."""

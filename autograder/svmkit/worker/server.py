@@ -13,7 +13,7 @@ from svmkit.model.spec import Spec
 from svmkit.upload.program import Program
 from svmkit.worker.run import ProgramRun
 from svmkit.worker.search.find import find_places, make_question
-from svmkit.worker.supervisor import Supervisor
+from svmkit.worker.supervisor import Allowance, Supervisor
 
 
 class Server:
@@ -33,12 +33,21 @@ class Server:
         if request["substitutes"]:
             reference = ProgramRun(Program.from_json(request["substitutes"]), spec, self._folder)
             substitutes = {name: reference.caller.fetch(name) for name in reference.program.homes}
-        supervisor = Supervisor(Plan.from_json(request["plan"]), self._send, self._memory)
-        self._run = ProgramRun(program, spec, self._folder, substitutes, supervisor)
+        allowances = [
+            Allowance(set(program.leading_up.get(str(question.number), ())), question.seconds)
+            for question in spec.questions
+            if question.variables
+        ]
+        plan = Plan.from_json(request["plan"])
+        supervisor = Supervisor(plan, allowances, self._send, self._memory)
+        self._run = ProgramRun(
+            program, spec, self._folder, substitutes, supervisor, request["replaced"]
+        )
         errors = [(number, text[-500:]) for number, text in self._run.errors.items()]
         return {
             "errors": errors[:2_000],
             "held_back": sorted(self._run.held_back),
+            "slow": supervisor.slow,
             "called": sorted(self._run.graded.calls.made),
         }
 

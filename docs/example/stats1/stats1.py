@@ -47,3 +47,17 @@ answer_shift = "c"  # SOLUTION
 
 # %%
 grader.check("q3")
+
+# %% [markdown]
+# ### Question 4 ({{q4.points}})
+#
+# Set `z` to the heights' distances from their mean, in sample standard deviations. Set `n_unusual`
+# to the number of them that are more than 2 away.
+
+# %%
+heights = np.loadtxt("data/heights.txt")
+z = (heights - mean(heights)) / np.sqrt(variance(heights))  # SOLUTION
+n_unusual = np.sum(np.abs(z) > 2)  # SOLUTION
+
+# %%
+grader.check("q4")

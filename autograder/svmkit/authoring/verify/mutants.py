@@ -20,7 +20,7 @@ class MutantBench:
 
     def __init__(self, key: AnswerKey, question: Question) -> None:
         self._key, self._question = key, question
-        self._bench = Workbench(key.run_reference())
+        self._bench = Workbench(key.run_reference(question.number))
         self._steps: dict[Check, int] = {}  # that each takes without a mutation
 
     def survivors(self) -> tuple[int, list[str]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmkit.authoring.notebook import student_script
-from svmkit.authoring.verify.entries import entries_for, test_entry, test_time
+from svmkit.authoring.verify.entries import entries_for, test_entry, test_statement_time, test_time
 from svmkit.authoring.verify.findings import Findings
 from svmkit.authoring.verify.mutants import MutantBench
 from svmkit.authoring.verify.shortcuts import earned_by_repeating, test_shortcuts
@@ -39,12 +39,23 @@ def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
     for part in _parts(key, [Task(kind, q.number) for kind in kinds for q in spec.graded]):
         found.add(part)
     found.weak += earned_by_repeating(key, found.parroted)
-    for entry in (e for e in key.assignment.entries if e.function not in spec.functions):
+    for entry in (
+        e
+        for e in key.assignment.entries
+        if not {*(e.targets or [e.function])} <= {*spec.functions, *spec.variables}
+    ):
         found.weak.append(
             f"{entry.file}: {entry.name} is for {entry.function!r}, which is not graded"
         )
-    total = sum(spec.seconds(name) for question in spec.graded for name in question.names)
-    if total > MOST_SECONDS:
+    for name in (
+        name for name in spec.variables if not spec.secrets.get(name, {"copy": 1})["copy"]
+    ):
+        found.weak.append(
+            f"{key.assignment.files.master}: {name} cannot be pickled, so a wrong one also costs "
+            "the later questions. Keep lambdas and open files out of it"
+        )
+    total = spec.asked_seconds
+    if total > MOST_SECONDS and not spec.variables:  # then `build` says what to set
         found.weak.append(
             f"assignment.toml: the time limits add up to {total:g} s. The most is {MOST_SECONDS} s,"
             " which keeps the worst submission within Gradescope's ten minutes."
@@ -105,6 +116,7 @@ def _do(key: AnswerKey, blank: str, task: Task) -> Findings:
         elif task.start is None:
             found.add(test_shortcuts(key, question, blank))
             found.add(test_time(key, question) if question.functions else Findings())
+            found.add(test_statement_time(key, question) if question.variables else Findings())
         else:
             for entry in entries_for(key, question)[task.start : task.start + CHUNK]:
                 found.add(test_entry(key, question, entry))
@@ -118,7 +130,7 @@ def _idle_checks(key: AnswerKey, question: Question, found: Findings) -> list[st
     assignment, failed = key.assignment, {check for row in found.rows for check in row.failed}
     checks = checks_of(question.number, assignment.public + assignment.hidden)
     idle = [c for c in checks if c.id not in failed and c.name not in assignment.settings.waive]
-    if question.answers or found.unfair or not found.rows or not idle:
+    if question.answers or question.variables or found.unfair or not found.rows or not idle:
         return []
     return [
         f"{Path(c.function.__code__.co_filename).name}: no mistake or mutant fails {c.name}"

@@ -7,10 +7,10 @@ from typing import Any
 from svmkit.authoring.verify.findings import Findings
 from svmkit.checks.check import checks_of
 from svmkit.checks.stored import remembering
-from svmkit.grading.answers import Recorder
 from svmkit.grading.hidden import hidden_checks, run_hidden
 from svmkit.grading.judge import judge
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.recorder import Recorder
 from svmkit.grading.scores import shares
 from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
@@ -50,9 +50,15 @@ def test_shortcuts(key: AnswerKey, question: Question, blank: str) -> Findings:
     [result] = judge(key, key.program(blank), InProcess, [question]).questions
     if result.score or result.started:
         found.unfair.append(
-            f"{assignment.files.master}: blank question {question.number} counts as started"
+            f"{assignment.files.master}: question {question.number}, as it is handed out, already "
+            f"{'earns points' if result.score else 'counts as started'}. Put more of it between "
+            "the "
+            "solution markers, or let no check pass on what is given"
         )
-    recorder = Recorder(key)
+    if not (question.functions or question.answers):
+        found.parroted += [[]] * TURNS
+        return found
+    recorder = Recorder(key, question.number)
     public = checks_of(question.number, assignment.public)
     heard = [call for check in public for call in recorder.calls_of(check)]
     choices = [form for form in question.answers.values() if form not in NUMERIC_FORMS]

@@ -10,9 +10,7 @@ def table(key: AnswerKey, found: Findings) -> str:
     """The table that `svmkit verify` prints."""
     lines, assignment = [], key.assignment
     for question in key.spec.graded:
-        names = {
-            e.name for e in assignment.entries if e.mistake and e.function in question.functions
-        }
+        names = {e.name for e in assignment.entries if e.mistake and e.function in question.names}
         if not (rows := [row for row in found.rows if row.name in names]):
             continue
         points, width = shares(key, question.number), max(len(row.name) for row in rows)

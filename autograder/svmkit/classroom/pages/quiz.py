@@ -4,6 +4,7 @@ import ast
 
 from svmkit.classroom.graded import GradedClass, Notice
 from svmkit.course.assignment import Assignment
+from svmkit.course.blanks import definitions
 from svmkit.model import quiz
 from svmkit.model.show import count
 from svmkit.model.storage import digest
@@ -30,16 +31,11 @@ def quiz_pages(graded: GradedClass) -> dict[str, bytes]:
 
 def _purposes(assignment: Assignment) -> dict[str, str]:
     """The first paragraph of each function's docstring in the handout."""
-    found = {}
-    for node in assignment.files.tree(assignment.files.master).body:
-        if isinstance(node, ast.FunctionDef):
-            found[node.name] = node
-        elif isinstance(node, ast.ClassDef):
-            found |= {
-                f"{node.name}.{m.name}": m for m in node.body if isinstance(m, ast.FunctionDef)
-            }
+    defined = definitions(assignment.files.tree(assignment.files.master))
     return {
-        name: (ast.get_docstring(node) or "").partition("\n\n")[0] for name, node in found.items()
+        name: (ast.get_docstring(node) or "").partition("\n\n")[0]
+        for name, node in defined.items()
+        if isinstance(node, ast.FunctionDef)
     }
 
 

@@ -16,7 +16,9 @@ _HAS_BODY = (*DEFINITIONS, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _BINDS_ANYTHING = {"exec", "globals", "locals", "vars", "builtins", "__main__"}
 _TAKES_A_FILE = {"__run__", "__import__", "import_module", "run_path"}
-_NOTHING = re.compile(r"pass|(\S+ = |return )?\.\.\.|raise NotImplemented.*|(['\"]).*")
+_NOTHING = re.compile(
+    r"pass|([^=]+ \S*= |return )?\(?\.\.\.(, \.\.\.)*\)?|raise NotImplemented.*|(['\"]).*"
+)
 
 
 def names_in(statement: ast.stmt) -> Names:
@@ -188,10 +190,28 @@ def names_in_broken(text: str) -> Names:
     )
 
 
+def checked_by(statement: ast.stmt) -> list[str]:
+    """What a statement passes to `grader.check`, as text."""
+    return [
+        str(getattr(argument, "id", getattr(argument, "value", "")))[:100]
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "check"
+        if _root(node.func) == "grader"
+        for argument in [*node.args, *(keyword.value for keyword in node.keywords)][:1]
+    ]
+
+
+def body_of(function: ast.FunctionDef | ast.AsyncFunctionDef) -> str:
+    """A function's name and code, without its docstring, comments and layout."""
+    body = function.body[ast.get_docstring(function) is not None :]
+    return "\n".join([function.name, *map(ast.unparse, body)])
+
+
 def is_stub(node: ast.stmt, given: Collection[str]) -> bool:
     """Whether `node` holds no work: nothing but placeholders, and lines that the handout gives."""
     if isinstance(node, ast.Assign | ast.AnnAssign):
-        return isinstance(node.value, ast.Constant) and node.value.value is ...
+        values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+        return bool(values) and all(getattr(value, "value", None) is ... for value in values)
     if not isinstance(node, FUNCTIONS):
         return False
     lines = (line.strip() for inner in node.body for line in ast.unparse(inner).split("\n"))

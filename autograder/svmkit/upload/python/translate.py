@@ -17,6 +17,7 @@ from svmkit.upload.python.names import (
     DEFINITIONS,
     FUNCTIONS,
     IMPORTS,
+    checked_by,
     is_stub,
     names_in,
     names_in_broken,
@@ -36,6 +37,7 @@ class Handout:
     functions: frozenset[str] = frozenset()  # the graded ones
     given: frozenset[str] = frozenset()  # see Spec.given
     figures: frozenset[str] = frozenset()  # the functions of its figures.py
+    has_variables: bool = False  # that are graded
 
 
 def translate(text: str, handout: Handout) -> list[Statement]:
@@ -159,6 +161,8 @@ def _describe(statement: Statement, node: ast.stmt, handout: Handout) -> None:
         statement.imports = f"{'.' * node.level}{node.module or ''}:{node.names[0].name}"
     if not isinstance(node, FUNCTIONS) or node.name in handout.functions:
         statement.is_stub = is_stub(node, handout.given)
+    if handout.has_variables and not isinstance(node, DEFINITIONS + IMPORTS):
+        statement.is_given, statement.checks = ast.unparse(node) in handout.given, checked_by(node)
     if isinstance(node, ast.ClassDef):
         graded = sorted(name for name in handout.functions if name.startswith(f"{node.name}."))
         methods = {f"{node.name}.{m.name}": m for m in node.body if isinstance(m, FUNCTIONS)}

@@ -1,12 +1,14 @@
 """Notice when a question's own code calls what the question forbids, under any name.
 
-A library may call it, and so may the function of another question.
+A library may call it, and so may the function of another question. What is forbidden may also be
+a graded function.
 """
 
 import builtins
 import contextlib
 import functools
 import inspect
+import linecache
 import os
 import pkgutil
 import sys
@@ -16,7 +18,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from svmkit.model.spec import Spec, top
-from svmkit.worker.errors import NotAllowed
+from svmkit.worker.errors import NotAllowed, place_of
 from svmkit.worker.functions import is_students
 from svmkit.worker.proxies import Graded, GradedCalls
 
@@ -32,17 +34,19 @@ def resolve(path: str) -> tuple[Any, str, Any]:
 
 def forbidding(name: str, scope: dict[str, Any], spec: Spec) -> contextlib.AbstractContextManager:
     """Within this, a call that the question of `name` forbids raises `NotAllowed` at the end."""
-    paths = spec.question_of[name].forbidden
+    paths = [path for path in spec.question_of[name].forbidden if path != name]
+    paths = paths if name in spec.functions else []
     return _Watch(name, spec).watching(paths, scope) if paths else contextlib.nullcontext()
 
 
 class _Watch:
     def __init__(self, name: str, spec: Spec) -> None:
         self._spec, self._question = spec, spec.question_of[name]
+        self._graded = set(self._question.forbidden).intersection(spec.functions) - {name}
         self._codes: dict[CodeType, str] = {}
         self._compiled: dict[tuple[Any, str], str] = {}  # by module and qualified name
         self._provided = set(map(os.path.basename, spec.provided))
-        self._called = ""
+        self._called = self._where = ""
 
     @contextlib.contextmanager
     def watching(self, paths: list[str], scope: dict[str, Any]) -> Iterator[None]:
@@ -58,11 +62,19 @@ class _Watch:
             finally:
                 if self._called:  # whatever came of it
                     raise NotAllowed(
-                        f"This function calls {self._called}, which this question forbids, so it "
-                        "gets no marks. Write that part yourself."
+                        f"{self._where}This function calls {self._called}, which this question "
+                        "forbids, so it gets no marks. Write that part yourself."
                     )
 
     def _add(self, path: str, scope: dict[str, Any], stack: contextlib.ExitStack) -> None:
+        if path in self._graded:  # an alias may lead to it without its wrapper
+            theirs: Any = scope.get(top(path))
+            if "." in path:
+                theirs = getattr(theirs, path.partition(".")[2], None)
+            theirs = inspect.unwrap(theirs)
+            if hasattr(theirs, "__code__"):
+                self._codes[theirs.__code__] = path
+            return
         owner, name, function = resolve(path)
         inner = inspect.unwrap(
             vars(function).get("__init__", function) if isinstance(function, type) else function
@@ -90,7 +102,11 @@ class _Watch:
         return function(*args, **kwargs)
 
     def _on_event(self, frame: FrameType, event: str, function: Any) -> None:
-        if event == "call" and (path := self._codes.get(frame.f_code)):
+        if event == "call" and self._graded and self._graded_name(frame) in self._graded:
+            self._note_graded(self._graded_name(frame), frame.f_back)
+        elif event == "call" and self._codes.get(frame.f_code) in self._graded:
+            self._note_graded(self._codes[frame.f_code], frame.f_back)
+        elif event == "call" and (path := self._codes.get(frame.f_code)):
             caller = frame.f_back
             while caller and _is_a_wrapper(caller):
                 caller = caller.f_back
@@ -103,10 +119,24 @@ class _Watch:
         file = frame.f_code.co_filename if frame and path else "<frozen>"
         if not is_students(file) or os.path.basename(file) in self._provided:
             return
-        while frame and not self._graded_name(frame):
+        self._note_graded(path, frame)
+
+    def _note_graded(self, path: str, frame: FrameType | None) -> None:
+        """Note a call from anywhere, even a library, unless another question's function made it."""
+        own = frame
+        while own and not is_students(own.f_code.co_filename):
+            own = own.f_back
+        while frame and self._graded_name(frame) in ("", path):
             frame = frame.f_back
-        if not frame or self._graded_name(frame) in self._question.functions:
-            self._called = self._called or path
+        is_ours = not frame or self._graded_name(frame) in self._question.functions
+        if is_ours and not self._called:
+            self._called = path
+            if own:
+                file, line = own.f_code.co_filename, own.f_lineno
+                text = linecache.getline(file, line).strip()
+                self._where = (
+                    f"{place_of(file)}, line {line}, in {own.f_code.co_name}\n    {text}\n"
+                )
 
     def _graded_name(self, frame: FrameType) -> str:
         name = frame.f_locals["self"]._name if frame.f_code is Graded.__call__.__code__ else ""
