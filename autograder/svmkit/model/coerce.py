@@ -4,11 +4,12 @@ So `numbers`, arithmetic and indexing work on whatever a student chose to return
 keeps what it was made from, which `expect` compares, and `table` gives back.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from svmkit.model.plain import Table
+from svmkit.model.plain import MAX_VALUES, Table
 
 
 class _Array(np.ndarray):
@@ -21,6 +22,19 @@ class _List(list):
 
 class _Dict(dict):
     exact: Any = None
+
+
+class _Rows(Sequence):
+    """The rows of a large table that is not all numbers, each made when it is asked for."""
+
+    def __init__(self, table: Table) -> None:
+        self.exact = table
+
+    def __len__(self) -> int:
+        return len(self.exact.index)
+
+    def __getitem__(self, at: Any) -> Any:
+        return [column[at] for column in self.exact.data]
 
 
 def coerce(value: Any) -> Any:
@@ -50,11 +64,13 @@ def _cells(table: Table) -> Any:
     if table.data and all(isinstance(c, np.ndarray) and c.dtype.kind in "biuf" for c in table.data):
         array = table.data[0] if table.columns is None else np.column_stack(table.data)
         return array.copy().view(_Array)
+    if table.columns and len(table.index) * len(table.columns) > MAX_VALUES:
+        return _Rows(table)
     columns = [list(column) if type(column) is list else column.tolist() for column in table.data]
     return _List(columns[0] if table.columns is None else map(list, zip(*columns, strict=True)))
 
 
 def exact(value: Any) -> Any:
     """Undo `coerce`, at the top level."""
-    is_made = type(value) in (_Array, _List, _Dict) and value.exact is not None
+    is_made = type(value) in (_Array, _List, _Dict, _Rows) and value.exact is not None
     return value.exact if is_made else value
