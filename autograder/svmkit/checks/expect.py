@@ -1,7 +1,7 @@
 """Comparisons that accept what is right in substance, and say what differs."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from typing import Any
 
@@ -15,7 +15,7 @@ from svmkit.model.outcome import RAISED
 from svmkit.model.plain import Table, frame_of
 from svmkit.model.show import show
 
-_tally: ContextVar[tuple[list[bool], bool]] = ContextVar("tally")
+_tally: ContextVar[tuple[list[bool], bool, Callable[[], None]]] = ContextVar("tally")
 
 
 def parts(value: Any, *names: str) -> list[Any]:
@@ -89,12 +89,13 @@ def expect(
         for part, wanted_part, label in zip(parts(got, *name), wanted, name, strict=True):
             expect(part, wanted_part, label, tolerance, hint, mistake)
         return
-    agreed, goes_on = _tally.get(([], False))
+    agreed, goes_on, on_failure = _tally.get(([], False, lambda: None))
     try:
         compare(got, wanted, name, tolerance)
         agreed.append(True)
     except Failure as failure:
         agreed.append(False)
+        on_failure()
         if not isinstance(failure, WrongForm):  # which the hint is not about
             failure.hint, failure.mistake = hint or failure.hint, mistake
         if not goes_on:
@@ -102,10 +103,10 @@ def expect(
 
 
 @contextlib.contextmanager
-def tallying(goes_on: bool) -> Iterator[list[bool]]:
+def tallying(goes_on: bool, on_failure: Callable[[], None]) -> Iterator[list[bool]]:
     """For the line finder: note whether each `expect` agrees, and perhaps go on when not."""
     agreed: list[bool] = []
-    token = _tally.set((agreed, goes_on))
+    token = _tally.set((agreed, goes_on, on_failure))
     try:
         yield agreed
     finally:

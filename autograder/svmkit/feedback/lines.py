@@ -8,16 +8,19 @@ from typing import Any
 from svmkit.model.errors import OutOfTime
 from svmkit.model.limits import SUBMISSION_SECONDS
 from svmkit.model.outcome import BLANK, LIBRARY, MISPLACED, NOT_RUN
-from svmkit.model.result import CheckResult, Line
+from svmkit.model.result import CheckResult, Line, Value
 from svmkit.model.show import clean
 from svmkit.model.spec import Spec, top
 from svmkit.sandbox.session import Session
 from svmkit.upload.program import Program
 from svmkit.worker.search.search import STEPS
 from svmkit.worker.search.trials import PASSED
+from svmkit.worker.search.values import MAX_VALUES
 
-SECONDS = 1.8  # for one search, which its count of steps should end before
-ALL_SECONDS = 4  # for one submission
+# A search ends by its count of steps, in about a second. These limits are only for compiled code.
+SECONDS = 8
+ALL_SECONDS = 20  # for one submission
+MAX_EXPLAINED = 3  # checks of one function that get values
 ALL_STEPS = 3 * STEPS
 
 log = logging.getLogger(__name__)
@@ -44,13 +47,18 @@ class LineFinder:
         self.ran_out: list[str] = []  # the functions whose search had too little time
 
     def add_lines(self, session: Session, results: list[CheckResult], names: list[str]) -> None:
-        """Give lines to the failures of these functions among the public `results`."""
+        """Give lines, or else values, to these functions' failures among the public `results`."""
         own = {name: [result for result in results if result.function == name] for name in names}
         own = {name: its for name, its in own.items() if is_worth_a_search(its, session.spec)}
         for its in own.values():
+            bare = [r for r in its if not (r.passed or r.hint or r.problem)][:MAX_EXPLAINED]
+            values = (
+                self._values(session, bare) if bare else {}
+            )  # before an edit can lose the worker
             lines = self.find(session, its, min(STEPS, ALL_STEPS // len(own)))
             for result in its:
                 result.lines = [] if result.passed else lines
+                result.values = [] if lines else values.get(result.name, [])
         session.forget_edits()
 
     def find(self, session: Session, results: list[CheckResult], steps: int = STEPS) -> list[Line]:
@@ -72,19 +80,51 @@ class LineFinder:
         lines = [_checked(place, program, numbers) for place in self._search(session, request)]
         return sorted({(x.place, x.line): x for x in lines if x}.values(), key=lambda x: x.line)
 
+    def _values(self, session: Session, results: list[CheckResult]) -> dict[str, list[Value]]:
+        """By check. They are the student's own text, from public inputs."""
+        name, program = results[0].function, session.program
+        if name not in program.behind:
+            return {}
+        numbers = own_statements(name, program, session.spec)
+        verdicts = {result.name: result.problem for result in results}
+        request = {
+            "name": name,
+            "sources": self._sources,
+            "verdicts": verdicts,
+            "statements": numbers,
+        }
+        reply = self._ask(session, "values", request)
+        rows = reply if isinstance(reply, dict) else {}
+        return {check: _believed(rows.get(check), numbers) for check in verdicts}
+
     def _search(self, session: Session, request: dict[str, Any]) -> list[Any]:
-        """The places that a worker gives. A search must leave time for the hidden checks."""
+        reply = self._ask(session, "find", request)
+        return reply[:2] if isinstance(reply, list) else []
+
+    def _ask(self, session: Session, task: str, request: dict[str, Any]) -> Any:
+        """A worker's reply, or None. A search must leave time for the hidden checks."""
         seconds = min(SECONDS, self._seconds)
         try:
             if seconds <= 0 or session.launcher.left < 0.7 * SUBMISSION_SECONDS:
                 raise OutOfTime
-            reply, spent = session.search("find", request, seconds)
+            reply, spent = session.search(task, request, seconds)
         except OutOfTime:
             self.ran_out.append(request["name"])
             reply, spent = None, seconds
         self._seconds -= spent
-        log.debug("the search for a line in %s took %.2f s", request["name"], spent)
-        return reply[:2] if isinstance(reply, list) else []
+        log.debug("the search (%s) in %s took %.2f s", task, request["name"], spent)
+        return reply
+
+
+def _believed(rows: Any, numbers: list[int]) -> list[Value]:
+    """The values among what a worker has sent, made short and harmless."""
+    return [
+        Value(row[1] % 10**6, *(" ".join(clean(text, 200).split()) for text in row[2:]))
+        for row in (rows[:MAX_VALUES] if isinstance(rows, list) else [])
+        if isinstance(row, list)
+        and list(map(type, row)) == [int, int, str, str]
+        and row[0] in numbers
+    ]
 
 
 def _syntax_errors(program: Program, numbers: list[int], results: list[CheckResult]) -> list[Line]:

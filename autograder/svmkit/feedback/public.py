@@ -1,5 +1,6 @@
 """The public checks, which say the same on a laptop and in the grader."""
 
+import re
 from dataclasses import replace
 
 from svmkit.checks.check import CHANGED_ARGUMENT, Check, checks_of, run_checks
@@ -8,6 +9,9 @@ from svmkit.model.outcome import BLANK, Runner
 from svmkit.model.request import IS_STARTED, Request
 from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.model.spec import Question, Spec
+
+_SHORTENED = re.compile(r"=<|\d in all| \.\.\.}")  # an argument that is not shown whole
+_TO_REPEAT = 'To repeat this call in the notebook: {}(*grader.arguments("{}"))'
 
 
 class PublicRun:
@@ -41,7 +45,11 @@ class PublicRun:
         return result
 
     def _explain(self, result: CheckResult, is_named: bool) -> CheckResult:
-        name = result.function
+        name, call = result.function, result.output.partition("\n")[0]
+        if name in self.spec.functions and call.startswith(name) and _SHORTENED.search(call):
+            result = replace(
+                result, output=f"{result.output}\n{_TO_REPEAT.format(name, result.name)}"
+            )
         if result.problem == BLANK and name in self.spec.variables:
             return result
         used = self.spec.earlier(name, self.runner.uses(name))

@@ -104,7 +104,8 @@ def add_lines(checks: list[CheckResult], names: list[str]) -> list[str]:
 
 def _unfinished_searches(finder: LineFinder) -> list[str]:
     return [
-        f"The search for the line to look at in {name} ran out of time." for name in finder.ran_out
+        f"The search for the line to look at in {name} ran out of time."
+        for name in dict.fromkeys(finder.ran_out)
     ]
 
 

@@ -1,5 +1,6 @@
 """What a handout's cells call."""
 
+import contextlib
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -7,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from svmkit.checks.figure import collecting
+from svmkit.checks.student import Student
 from svmkit.feedback.public import PublicRun
 from svmkit.local import files, kernel, protection, subprocess_worker
 from svmkit.local.interrupt import interrupted
@@ -18,6 +20,7 @@ from svmkit.model.errors import GraderFault
 from svmkit.model.result import QuestionResult
 from svmkit.model.spec import Question, top
 from svmkit.views.text import question_text
+from svmkit.worker.calls.arguments import copied
 
 
 class Grader:
@@ -36,6 +39,19 @@ class Grader:
         """Run the public checks of every question."""
         scope = sys._getframe(1).f_globals
         return _interruptible(lambda: _verdict(kit().spec.graded, scope))
+
+    def arguments(self, check: str) -> list[Any]:
+        """The arguments of the last call that a public check makes: the failing one, if any."""
+        checks = {one.name: one for one in kit().checks}
+        if check not in checks:
+            raise ValueError(f"There is no public check {check!r}.")
+        student = Student(
+            Live(sys._getframe(1).f_globals, kit().spec), kit().spec, checks[check].question
+        )
+        with contextlib.suppress(Exception):  # which grader.check explains
+            checks[check].function(student)
+        [*_, request] = (call.request for call in student._calls if not call.request.has_objects)
+        return [copied(argument, {}, []) for argument in request.arguments]
 
     def export(self, *args: Any, **kwargs: Any) -> Shown:
         """Say that there is no need, to a student who knows Otter."""

@@ -22,6 +22,15 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Value:
+    """What one of the student's variables, or a part of a `return`, came to on a failing input."""
+
+    line: int
+    name: str
+    value: str
+
+
+@dataclass(frozen=True)
 class Excerpt:
     """One top-level statement of the graded code."""
 
@@ -44,6 +53,7 @@ class CheckResult:
     function: str = ""  # the graded name that the check used last
     points: float = 0
     lines: list[Line] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)  # where there is neither a hint nor a line
 
     @property
     def score(self) -> float:
@@ -136,7 +146,11 @@ class Result:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Result":
         def check(c: dict[str, Any]) -> CheckResult:
-            return CheckResult(**{**c, "lines": [Line(**line) for line in c["lines"]]})
+            lines, values = (
+                (Line(**at) for at in c["lines"]),
+                (Value(**v) for v in c.get("values", ())),
+            )
+            return CheckResult(**{**c, "lines": list(lines), "values": list(values)})
 
         def question(q: dict[str, Any]) -> QuestionResult:
             public, hidden = ([check(c) for c in q[kind]] for kind in ("public", "hidden"))

@@ -54,6 +54,7 @@ def _test(
             "check": check.name,
             **({"mistake": check.mistake} if check.mistake else {}),
             **({} if check.passed else {"lines": lines}),
+            **({"values": list(map(vars, check.values))} if check.values else {}),
         },
     }
 

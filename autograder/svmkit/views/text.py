@@ -36,9 +36,20 @@ def written_status(answer: Written) -> str:
 
 
 def details(check: CheckResult) -> str:
-    """A check's output, lines and hint."""
-    parts = [check.output, *map(line_text, check.lines), check.hint and f"Hint: {check.hint}"]
+    """A check's output, values, lines and hint."""
+    parts = [
+        check.output,
+        values_text(check),
+        *map(line_text, check.lines),
+        check.hint and f"Hint: {check.hint}",
+    ]
     return "\n".join(filter(None, parts))
+
+
+def values_text(check: CheckResult) -> str:
+    """The student's own values on the failing input, or ""."""
+    rows = [f"  {f'line {one.line}':<8} {one.name} = {one.value}" for one in check.values]
+    return "\n".join(["Your values on this input:", *rows]) if rows else ""
 
 
 def line_text(line: Line) -> str:
@@ -93,7 +104,9 @@ def check_lines(question: QuestionResult, with_points: bool = True) -> list[str]
         kind = f" [hidden{points}]" if check.points else ""
         lines.append(f"  {'✓' if check.passed else '✗'} {check.title}{kind}")
         if is_new:
-            lines.append(textwrap.indent(check.output, "    "))
+            lines.append(
+                textwrap.indent(f"{check.output}\n{values_text(check)}".strip("\n"), "    ")
+            )
         for line in (line for line in check.lines if line not in shown):
             shown.add(line)
             lines.append(textwrap.indent(line_text(line), "    "))

@@ -12,7 +12,7 @@ from svmkit.model.request import Request
 from svmkit.model.spec import Spec
 from svmkit.upload.program import Program
 from svmkit.worker.run import ProgramRun
-from svmkit.worker.search.find import find_places, make_question
+from svmkit.worker.search.find import find_places, find_values, make_question
 from svmkit.worker.supervisor import Allowance, Supervisor
 
 
@@ -61,6 +61,11 @@ class Server:
         """Search for the line of a mistake."""
         self._run.graded.calls.refused = {}
         return find_places(self._run, request)
+
+    def values(self, request: dict[str, Any]) -> dict[str, list[list[Any]]]:
+        """Follow a function's variables through the checks that it fails."""
+        self._run.graded.calls.refused = {}
+        return find_values(self._run, request)
 
     def quiz(self, request: dict[str, Any]) -> dict[str, Any] | None:
         """Make a question on a function that passes."""

@@ -22,6 +22,7 @@ class Findings:
     parroted: list[list[str]] = field(default_factory=list)  # hidden checks, for each way to guess
     mutants: int = 0
     survivors: list[str] = field(default_factory=list)  # mutants that keep full marks
+    misnamed: list[str] = field(default_factory=list)  # get a hint, and differ from its mistake
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Findings":

@@ -2,12 +2,21 @@
 
 import ast
 import contextlib
+import functools
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
+from svmkit.authoring.verify.findings import Findings
 from svmkit.checks.check import Check, run_checks
+from svmkit.checks.responses import alike, response
 from svmkit.checks.stored import remembering
+from svmkit.feedback.diagnosis import diagnose
 from svmkit.grading.hidden import hidden_checks
 from svmkit.grading.key import AnswerKey
+from svmkit.grading.recorder import Recorder
+from svmkit.model.outcome import Runner
 from svmkit.model.spec import Question, top
 from svmkit.worker.calls.quiet import quiet
 from svmkit.worker.search.edits import SLIPS, edits
@@ -22,14 +31,61 @@ class MutantBench:
         self._key, self._question = key, question
         self._bench = Workbench(key.run_reference(question.number))
         self._steps: dict[Check, int] = {}  # that each takes without a mutation
+        self._known: dict[str, list[list[Any]]] = {}  # by mistake; see _forms
 
-    def survivors(self) -> tuple[int, list[str]]:
-        """The number of mutants, and the changed lines of those that keep full marks."""
-        hidden = hidden_checks(self._key, self._question.number)
+    def findings(self) -> Findings:
+        """The mutants that keep full marks, and those that get another mistake's hint."""
+        hidden, found = hidden_checks(self._key, self._question.number), Findings()
         with self._measured(hidden):
             hidden.sort(key=self._steps.__getitem__)
-            verdicts = [(mutant, all(map(self._passes, hidden))) for mutant in self._mutants()]
-        return len(verdicts), list(dict.fromkeys(mutant for mutant, lives in verdicts if lives))
+            named = {}
+            for name, mutant in self._mutants():
+                found.mutants += 1
+                if all(map(self._passes, hidden)):
+                    found.survivors.append(mutant)
+                elif mistake := self._diagnosis(name):
+                    named[mutant] = name, mistake, self._on_hidden_inputs(name, self._bench)
+        for mutant, (name, mistake, responses) in named.items():
+            if not any(_agree(responses, form) for form in self._forms(name, mistake)):
+                found.misnamed.append(f"{mutant}  gets the hint of {mistake}")
+        found.survivors = list(dict.fromkeys(found.survivors))
+        return found
+
+    def _diagnosis(self, name: str) -> str:
+        self._bench.cap = self._bench.steps + 10 * max(self._steps.values()) + 100_000
+        return diagnose(name, self._bench, self._key.spec, or_in_part=True)
+
+    def _on_hidden_inputs(self, name: str, runner: Runner) -> list[Any]:
+        """What a function returns on each call that the hidden checks make of it."""
+        self._bench.cap = self._bench.steps + 10 * sum(self._steps.values()) + 100_000
+        labels = self._key.spec.responses[name]["labels"]
+        return [response(name, script, runner, labels)[0] for script in self._scripts[name]]
+
+    @functools.cached_property
+    def _scripts(self) -> dict[str, list[list[Any]]]:
+        """By function, those calls. Those of a check that has objects stay together."""
+        recorder, scripts = Recorder(self._key, self._question.number), defaultdict(list)
+        for check in hidden_checks(self._key, self._question.number):
+            requests = [request for request, _ in recorder.calls_of(check)]
+            if any(request.has_objects for request in requests):
+                for name in {request.name for request in requests}:
+                    scripts[name].append([request.to_json() for request in requests])
+            else:
+                for request in requests:
+                    scripts[request.name].append([replace(request, serial=0).to_json()])
+        return scripts
+
+    def _forms(self, name: str, mistake: str) -> list[list[Any]]:
+        """What each form of a mistake returns on them."""
+        key = self._key
+        if mistake not in self._known:
+            entries = [
+                e for e in key.assignment.entries if (e.function, e.mistake) == (name, mistake)
+            ]
+            programs = (key.program(*entry.put_into(key.solution)) for entry in entries)
+            runs = (key.run(key.up_to(self._question.number, program)) for program in programs)
+            self._known[mistake] = [self._on_hidden_inputs(name, run) for run in runs]
+        return self._known[mistake]
 
     def never_failed(self, checks: list[Check]) -> list[Check]:
         """Those of `checks` that every mutant passes."""
@@ -54,15 +110,21 @@ class MutantBench:
         self._steps.setdefault(check, bench.steps - before)
         return result.passed
 
-    def _mutants(self) -> Iterator[str]:
-        """Each mutant's changed line, while it is in the live code."""
+    def _mutants(self) -> Iterator[tuple[str, str]]:
+        """Each mutant's function and changed line, while it is in the live code."""
         reference, spec = self._key.reference, self._key.spec
         for name in self._question.functions:
             earlier = [n for n in spec.earlier(name, spec.functions) if top(n) != top(name)]
             own = sorted({*reference.behind[name]}.difference(reference.behind_all(earlier)))
             others = {other.rpartition(".")[2] for other in spec.functions if other != name}
             for unit in self._bench.units(own):
-                yield from (f"{name}: {change}" for change in _mutants_of(unit, others))
+                yield from ((name, f"{name}: {change}") for change in _mutants_of(unit, others))
+
+
+def _agree(mutant: list[Any], mistake: list[Any]) -> bool:
+    """An error on an edge case is no difference, as it is none to feedback/diagnosis.py."""
+    pairs = zip(mutant, mistake, strict=True)
+    return all(alike(one, other) or dict in (type(one), type(other)) for one, other in pairs)
 
 
 def _mutants_of(unit: Unit, others: set[str]) -> Iterator[str]:

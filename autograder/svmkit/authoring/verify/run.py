@@ -112,7 +112,7 @@ def _do(key: AnswerKey, blank: str, task: Task) -> Findings:
     found, question = Findings(), _question(key, task)
     try:
         if task.kind == MUTANTS:
-            found.mutants, found.survivors = MutantBench(key, question).survivors()
+            found = MutantBench(key, question).findings()
         elif task.start is None:
             found.add(test_shortcuts(key, question, blank))
             found.add(test_time(key, question) if question.functions else Findings())

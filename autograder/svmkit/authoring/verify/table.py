@@ -37,4 +37,11 @@ def table(key: AnswerKey, found: Findings) -> str:
             "marks. Add a check for any that is wrong:"
         )
         lines += [f"  {survivor}" for survivor in found.survivors]
+    if found.misnamed:
+        lines.append(
+            "\nThese mutants are taken for a mistake from which they differ on the hidden inputs. "
+            "Add a public input that tells them apart or, if the hint is true, a form of the "
+            "mistake:"
+        )
+        lines += [f"  {mutant}" for mutant in found.misnamed]
     return "\n".join(lines)

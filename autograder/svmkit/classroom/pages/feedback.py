@@ -22,7 +22,7 @@ from svmkit.views.code import listing, underlined
 from svmkit.views.markdown import rendered
 from svmkit.views.pages import render
 from svmkit.views.results_json import results_json, ungraded_json
-from svmkit.views.text import check_lines, status, summary, to_explain
+from svmkit.views.text import check_lines, status, summary, to_explain, values_text
 
 MAX_COMMENT = 30_000  # characters: a spreadsheet's cell holds 32,767
 LINES_PER_PAGE = 64
@@ -128,7 +128,7 @@ class Feedback:
     def page(self) -> bytes:
         result = self.result
         code = listing(result.excerpts, pointed_lines(result.questions)) if result else None
-        views = summary, status, to_explain, pointed_lines, underlined, rendered
+        views = summary, status, to_explain, pointed_lines, underlined, rendered, values_text
         return _utf8(render("feedback.html", it=self, code=code, **{v.__name__: v for v in views}))
 
     def results(self) -> bytes:

@@ -6,17 +6,28 @@ The line finder tries them on a student's code. `verify` tries the slips on the 
 import ast
 from collections.abc import Iterator
 
-from svmkit.worker.search import expressions, statements
+from svmkit.worker.search import calls, expressions, statements
 from svmkit.worker.search.sites import Edit, Site, Variables
 
 # In the order in which they are tried.
 KINDS = (
     (expressions.slips, statements.slips),
-    (expressions.rearranged, statements.moved, statements.returns, statements.copies),
-    (expressions.other_functions, expressions.other_pairs, statements.forgotten),
+    (
+        calls.likely_keywords,
+        expressions.rearranged,
+        statements.moved,
+        statements.returns,
+        statements.copies,
+    ),
+    (
+        calls.other_keywords,
+        expressions.other_functions,
+        expressions.other_pairs,
+        statements.forgotten,
+    ),
     (expressions.other_variables, expressions.nudges),
     (expressions.likely_additions,),
-    (expressions.other_additions,),
+    (calls.any_keywords, expressions.other_additions),
 )
 SLIPS = 0  # the kind that only replaces or drops what is there
 LUCKY = 3  # the kind that most often mends one check by chance

@@ -61,6 +61,7 @@ _OTHER = [
     *(f"{NUMPY}.{name}(_0)" for name in ("abs", "sum", "mean", "ravel", "exp", "log")),
     *(f"{NUMPY}.maximum(0, _0)", f"{NUMPY}.where(_0, 1, -1)"),
     *(f"{NUMPY}.flatnonzero(_0)", f"{NUMPY}.asarray(_0)", f"int({NUMPY}.ceil(_0))", "_0.T"),
+    *(f"{NUMPY}.mean(_0, axis={axis})" for axis in (0, 1)),
     *("_0[:, None]", "_0[0]", "_0[1]", "_0[::-1]", "len(_0)", "range(len(_0))", "int(_0)"),
     *("sorted(_0)", "list(_0)", "1 / _0", "not _0"),
 ]

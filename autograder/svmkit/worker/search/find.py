@@ -1,4 +1,4 @@
-"""Answer the judge's request for a line or a quiz. It sends only the public checks."""
+"""Answer the judge's request for a line, values or a quiz. It sends only the public checks."""
 
 import builtins
 import contextlib
@@ -17,6 +17,7 @@ from svmkit.worker.run import ProgramRun
 from svmkit.worker.search.quiz import Quizzer
 from svmkit.worker.search.search import Pointer, Search
 from svmkit.worker.search.trials import Trials
+from svmkit.worker.search.values import values_of
 from svmkit.worker.search.workbench import Workbench
 
 
@@ -25,8 +26,22 @@ def find_places(run: ProgramRun, request: dict[str, Any]) -> list[list[int]]:
     with _trials(run, request) as trials:
         if trials is None:
             return []
-        search = Search(trials, trials.bench.units(request["statements"]), request["steps"])
+        texts = [*request["sources"].values(), *(s.text for s in run.program.statements)]
+        units = trials.bench.units(request["statements"])
+        search = Search(trials, units, request["steps"], texts)
         return [_numbers(pointer) for pointer in search.pointers()]
+
+
+def find_values(run: ProgramRun, request: dict[str, Any]) -> dict[str, list[list[Any]]]:
+    """For each check that is asked about, each value's statement, line, name and text."""
+    with _trials(run, request) as trials:
+        if trials is None:
+            return {}
+        units = trials.bench.units(request["statements"])
+        return {
+            check.name: [[one.unit.number, *one[1:]] for one in values_of(trials, units, check)]
+            for check in trials.checks
+        }
 
 
 def make_question(run: ProgramRun, request: dict[str, Any]) -> dict[str, Any] | None:

@@ -47,7 +47,6 @@ class Quizzer:
         self.trials, self.bench, self.rng = trials, trials.bench, random.Random(seed)
         trails = [trail for trial in trials.first.values() for trail in trial.trails]
         self._visited = {place for trail in trails for place in trail.visits}
-        self._checks = trials.checks if trials.spec.libraries else trials.cheap
         self._functions = self._with_helpers(self.bench.units(numbers))
         read = {name for _, function in self._functions for name in _names_in(function)}
         statements = [self.bench.run.program.statements[number] for number in numbers]
@@ -144,7 +143,7 @@ class Quizzer:
 
     def _has_another_mend(self, witness: Check, code: list[str], changed: list[int]) -> bool:
         """Whether an edit of another line passes the checks too. True if the steps run out."""
-        checks = [witness, *self._checks]
+        checks = [witness, *self.trials.cheap]
         kinds = range(LUCKY + 1 if self.trials.spec.libraries else len(KINDS))  # as time allows
         with contextlib.closing(self._installed(list(self._edits(kinds)))) as installed:
             for _ in installed:
@@ -201,7 +200,7 @@ class Quizzer:
                     yield edit
 
     def _failing_check(self) -> tuple[Check | None, Outcome]:
-        for check in self._checks:
+        for check in self.trials.cheap:
             trial = self.trials.run(check)
             if not trial.passed and trial.outcomes:
                 return check, trial.outcomes[-1]

@@ -29,7 +29,9 @@ class Pointer(NamedTuple):
 class Search:
     """Tries edits of `units`, within a number of `steps`. `pointers` gives the result."""
 
-    def __init__(self, trials: Trials, units: list[Unit], steps: int) -> None:
+    def __init__(self, trials: Trials, units: list[Unit], steps: int, texts: list[str]) -> None:
+        """`texts` is other code, from which an edit may take the settings of a call."""
+        self._texts = tuple(texts)
         self.trials, self.bench = trials, trials.bench
         self.failed = [trial for trial in trials.first.values() if not trial.passed]
         self._visited = {p for trial in self.failed for trail in trial.trails for p in trail.visits}
@@ -57,6 +59,8 @@ class Search:
             return []
         if self.trials.is_endless:
             return self._endless_loop()
+        if self.trials.spec.libraries:  # whose calls allow few tries, and so no second edit
+            return self._one_edit([*LIKELY, RARE], 1) or self._without_a_result()
         if self._is_edge_case:
             return self._one_edit([k for k in LIKELY if k != LUCKY], 1) or self._without_a_result()
         if self.trials.is_a_known_mistake():  # so there is only one
@@ -79,7 +83,9 @@ class Search:
             ):
                 seen = self.bench.kinds[getattr(function, "name", "<lambda>")]
                 ran = [site for site in sites(function) if site.is_on(lines)]
-                functions.append((unit, ran, Variables(function, seen, self._others)))
+                variables = Variables(function, seen, self._others)
+                variables.scope, variables.texts = unit.globals, self._texts
+                functions.append((unit, ran, variables))
         for kind in kinds:
             for unit, ran, variables in functions:
                 yield from ((unit, edit) for edit in edits(ran, variables, kind))

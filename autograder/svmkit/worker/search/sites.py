@@ -124,6 +124,8 @@ class Variables:
         """`others` are the program's other functions."""
         nodes = list(ast.walk(function))
         self.kinds, self.others = kinds, others
+        self.scope: Mapping[str, Any] = {}  # its globals, if calls of libraries are to be edited
+        self.texts: tuple[str, ...] = ()  # then, other code that may show how they are called
         self.parameters = [node.arg for node in nodes if isinstance(node, ast.arg)]
         self.first_set = dict.fromkeys(self.parameters, 0)
         names = [node for node in nodes if isinstance(node, ast.Name)]

@@ -14,6 +14,7 @@ from svmkit.worker.search.workbench import Trail, Workbench
 PASSED = "passed"
 
 CHEAP = 15_000  # steps. A check that takes more is run only to confirm an edit
+CHEAP_WITH_LIBRARIES = 500_000  # where one call of a library takes more than that
 LONG = 300_000  # after which a check that ran out of time is taken to be endless
 CALL = 60  # what the running of a check costs for each call, in steps
 
@@ -28,6 +29,7 @@ class Trial:
     steps: int
     trails: list[Trail] = field(default_factory=list)
     message: str = ""  # of the check's failure
+    calls: int | None = None  # that it had made by its first comparison that failed
 
     @property
     def problem(self) -> str:
@@ -49,10 +51,11 @@ class Trials:
         self.first: dict[str, Trial] = {}
         self.is_endless = LIMIT in verdicts.values()
         self._long: set[str] = set()
+        self.cheap_steps = cheap = CHEAP_WITH_LIBRARIES if spec.libraries else CHEAP
         checks = [c for c, verdict in verdicts.items() if verdict == LIMIT][:1] or list(verdicts)
         for check in checks:
             bench.trails = []
-            trial = self._run(check, LONG if self.is_endless else CHEAP, goes_on=True)
+            trial = self._run(check, max(LONG, cheap) if self.is_endless else cheap, goes_on=True)
             trial.trails, bench.trails = bench.trails, None
             if trial.problem == LIMIT and not self.is_endless:
                 self._long.add(check.name)
@@ -79,7 +82,8 @@ class Trials:
             self.bench.steps,
         )
         bench.cap, ended, message = before + cap, True, ""
-        with tallying(goes_on) as agreed:
+        counts: list[int] = []
+        with tallying(goes_on, lambda: counts.append(len(student._calls))) as agreed:
             try:
                 check.function(student)
             except Exception as error:
@@ -89,7 +93,14 @@ class Trials:
         passed = (
             ended and not (goes_on and False in agreed) and not any(o.changed for o in outcomes)
         )
-        return Trial(passed, agreed, outcomes, bench.steps - before, message=message)
+        return Trial(
+            passed,
+            agreed,
+            outcomes,
+            bench.steps - before,
+            message=message,
+            calls=min(counts, default=None),
+        )
 
     def marks(self, trials: dict[str, Trial]) -> set[tuple[str, int]]:
         """The checks that pass, and the comparisons in them that agree."""
@@ -112,7 +123,7 @@ class Trials:
         known = [wrong for _, wrong in self._responses["wrong"]]
         for at, requests in enumerate(self._responses["requests"]):
             self.bench.steps += CALL
-            self.bench.cap = self.bench.steps + CHEAP
+            self.bench.cap = self.bench.steps + self.cheap_steps
             seen = response(self.name, requests, self.bench, self._responses["labels"])[0]
             if not (known := [wrong for wrong in known if alike(seen, wrong[at])]):
                 return False

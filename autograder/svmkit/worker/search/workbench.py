@@ -35,6 +35,7 @@ class Unit:
             for function in live
             if (function.__code__.co_filename, function.__code__.co_firstlineno) in self
         ]
+        self.globals = self._live[0][0].__globals__ if self._live else {}
         is_indented = statement.text[:1].isspace()
         self.tree = ast.parse("if 1:\n" * is_indented + statement.text)
         ast.increment_lineno(self.tree, statement.line - 1 - is_indented)
