@@ -1,5 +1,6 @@
 """Questions that ask for variables."""
 
+import contextlib
 import json
 import os
 import subprocess
@@ -18,7 +19,7 @@ from svmkit.authoring.samples import as_notebook
 from svmkit.authoring.student_zip import student_files
 from svmkit.authoring.verify.run import verify
 from svmkit.checks import Failure, expect
-from svmkit.checks.defaults import _expect_form, form_of
+from svmkit.checks.defaults import SIX_DIGITS, _expect_form, form_of
 from svmkit.grading.prepare import open_key
 from svmkit.model import limits
 from svmkit.model.coerce import coerce
@@ -285,3 +286,57 @@ def test_the_public_check_of_a_form_passes_whatever_the_hidden_one_does(got, wan
         assert not is_same
     else:
         _expect_form(got, form_of(wanted), "x")
+
+
+def test_a_last_cell_that_checks_everything_again_changes_no_score(handed_in):
+    again = ['grader.check("q1")\ngrader.check("q2")']
+    assert handed_in(then=again).score == 10
+    assert scores(handed_in("0.25", "0.5", then=again)) == [0, 4, 3, 1]
+
+
+def test_credit_is_carried_through_another_name_or_else_needs_a_look(handed_in):
+    ridge = FIT.replace("model", "ridge").replace("=2", "=50") + "\nmodel = ridge"
+    assert scores(handed_in(FIT, ridge, "model.score", "ridge.score")) == [2, 0, 3, 1]
+    early = FIT.replace("=2", "=50") + "\n" + SCORE.replace("score =", "r2 =")
+    result = handed_in(SCORE, "score = r2", FIT, early)
+    assert "score may fail only because of model" in result.looks[0]
+
+
+@pytest.mark.parametrize(
+    "got, wanted, passes",
+    [
+        ({"a": 0, "b": 9e-7}, {"a": 4e-7, "b": 2e-9}, False),
+        ([1e-7 + 1e-15, 0], [1e-7, 1e-17], True),
+        (3e-17, -1e-17, True),
+        (10_000_001, 10_000_000, False),
+        (10_000_001, 10_000_000.0, True),
+    ],
+)
+def test_the_default_check_goes_by_the_size_of_each_value(got, wanted, passes):
+    with contextlib.nullcontext() if passes else pytest.raises(Failure):
+        expect(got, wanted, "x", SIX_DIGITS)
+
+
+def test_only_the_file_at_the_named_path_is_handed_out_and_a_magic_does_no_harm(tmp_path):
+    folder = course(tmp_path, **{"data/private/table.csv": "secret", "table.csv": "secret"})
+    edit(folder / "lab.py", "import numpy as np", "# %matplotlib inline\nimport numpy as np")
+    assert [name for name in student_files(open_key(folder)) if "csv" in name] == ["data/table.csv"]
+
+
+def test_a_later_question_loses_nothing_to_a_variable_that_is_mended_below_it(handed_in):
+    assert handed_in(FIT, FIT.replace("=2", "=50"), then=[FIT]).score == 10
+
+
+def test_estimators_that_look_up_thread_pools_work_in_a_worker(handed_in):
+    uses = """from sklearn.cluster import KMeans
+from sklearn.neighbors import KNeighborsRegressor
+rows = [[n] for n in range(9)]
+found = KMeans(2).fit(KNeighborsRegressor(algorithm="brute").fit(rows, rows).predict(rows))
+"""
+    assert handed_in(SCORE, f"{uses}{SCORE} + 0 * found.inertia_").score == 10
+
+
+def test_a_reference_that_works_only_unconfined_stops_the_build(tmp_path):
+    reads = f"open({__file__!r}).close() or model.score"
+    edit(course(tmp_path) / "lab.py", "model.score", reads)
+    assert "on the grader" in verify(open_key(tmp_path / "solutions/lab"), False).unfair[0]

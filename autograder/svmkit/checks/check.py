@@ -12,7 +12,7 @@ from svmkit.checks.failure_text import changed_names, failure_text, spell
 from svmkit.checks.student import Call, Student
 from svmkit.model.errors import GraderFault
 from svmkit.model.outcome import BLANK, LIBRARY, NOT_RUN, Runner
-from svmkit.model.request import AT_THE_END, IS_STARTED, READ, Request
+from svmkit.model.request import AT_FIRST, AT_THE_END, IS_STARTED, READ, Request
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, show
 from svmkit.model.spec import Spec
@@ -87,9 +87,7 @@ def run_checks(
         student = Student(runner, spec, one.question)
         results.append(_run(one, student, extras(one), spec))
         if not results[-1].passed and any(call.request.task == READ for call in student._calls):
-            # Students also mend things further down.
-            last = _run(one, Student(runner, spec, one.question, AT_THE_END), extras(one), spec)
-            results[-1] = last if last.passed or results[-1].problem == BLANK else results[-1]
+            results[-1] = _at_other_moments(one, results[-1], runner, spec, extras)
         changed = [at for at, call in enumerate(student._calls) if call.outcome.changed]
         if changed and results[-1].passed:
             changes.append((one.weight, index, student._calls[: changed[0] + 1]))
@@ -101,6 +99,19 @@ def run_checks(
         replace(refused[r.function], name=r.name, title=r.title) if r.function in refused else r
         for r in results
     ]
+
+
+def _at_other_moments(
+    one: Check, result: CheckResult, runner: Runner, spec: Spec, extras: Extras
+) -> CheckResult:
+    """Students also mend a variable further down, or check it again after they have reused it."""
+    for moment in (AT_FIRST, AT_THE_END):
+        other = _run(one, Student(runner, spec, one.question, moment), extras(one), spec)
+        if other.passed:
+            return other
+        if other.problem != BLANK and (moment == AT_FIRST or result.problem == BLANK):
+            result = other
+    return result
 
 
 def _run(one: Check, student: Student, extras: dict[str, Any], spec: Spec) -> CheckResult:

@@ -15,6 +15,10 @@ TOLERANCE = 1e-8
 RESULT = "the result"
 
 
+class ToScale(float):
+    """A tolerance under which small numbers keep their digits too, and whole ones are exact."""
+
+
 class WrongForm(Failure):
     """A result is not of the expected kind or shape."""
 
@@ -64,7 +68,10 @@ def _is_one_number(item: Any) -> bool:
 
 def agree(got: Any, wanted: Any, tolerance: float) -> np.ndarray:
     """Relative to their size or, below 1, absolutely. Infinity agrees only with itself."""
-    is_near = np.abs(np.subtract(got, wanted)) <= tolerance * np.maximum(1, np.abs(wanted))
+    sizes, unit = np.abs(wanted), 1.0
+    if type(tolerance) is ToScale:
+        unit = np.clip(np.max(sizes, initial=0, where=np.isfinite(sizes)), 1e-6, 1)
+    is_near = np.abs(np.subtract(got, wanted)) <= tolerance * np.maximum(unit, sizes)
     return (
         is_near if np.isfinite(wanted).all() else np.where(np.isinf(wanted), got == wanted, is_near)
     )
@@ -83,7 +90,10 @@ def compare(got: Any, wanted: Any, name: str, tolerance: float) -> None:
         _compare_sets(got, plain(wanted), name)
     elif (array := as_numbers(wanted)) is not None:
         _compare_numbers(got, array, name, tolerance)
-        if tolerance <= TOLERANCE and (np.abs(array) >= 0.5 / TOLERANCE).any():
+        is_exact = tolerance <= TOLERANCE or (
+            type(tolerance) is ToScale and np.asarray(wanted).dtype.kind != "f"
+        )
+        if is_exact and (np.abs(array) >= 0.5 / max(tolerance, TOLERANCE)).any():
             _compare_whole_numbers(got, wanted, name)
     elif isinstance(wanted, list | tuple) or (isinstance(wanted, np.ndarray) and wanted.ndim):
         _compare_lists(got, wanted, name, tolerance)

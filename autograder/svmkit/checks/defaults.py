@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.checks.check import Check
-from svmkit.checks.compare import TOLERANCE, as_numbers, numbers
+from svmkit.checks.compare import ToScale, as_numbers, numbers
 from svmkit.checks.expect import expect
 from svmkit.checks.failure import fail
 from svmkit.checks.student import class_name
@@ -14,7 +14,7 @@ from svmkit.model.plain import Table
 from svmkit.model.show import count, show
 from svmkit.model.spec import Spec
 
-RELATIVE = 1e-6  # another right route to a float agrees this far
+SIX_DIGITS = ToScale(1e-6)  # another right route to a float agrees this far
 
 ANY, AN_OBJECT = "set", "an object"  # the kinds that say no more than that
 
@@ -86,18 +86,6 @@ def hidden_default(name: str, spec: Spec) -> Check:
     def is_right(student: Any, reference: Any) -> None:
         got, wanted = getattr(student, name), getattr(reference, name)
         _expect_form(got, form_of(wanted), name)
-        expect(got, wanted, name, _tolerance(wanted))
+        expect(got, wanted, name, SIX_DIGITS)
 
     return Check(is_right, f"{name}_is_right", f"{name} is right.", spec.question_of[name].number)
-
-
-def _tolerance(wanted: Any) -> float:
-    """Whole numbers are exact. Numbers that are all small, such as 1e-7, keep their digits."""
-    array = (
-        np.asarray(wanted) if isinstance(wanted, int | float | np.ndarray) else as_numbers(wanted)
-    )
-    if array is None or array.dtype.kind not in "biuf" or not array.size:
-        return RELATIVE
-    if array.dtype.kind != "f":
-        return TOLERANCE
-    return max(RELATIVE * min(1, np.abs(np.nan_to_num(array)).max()), 1e-12)

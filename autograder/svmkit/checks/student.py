@@ -34,7 +34,7 @@ class Student:
     """Has each graded function, class, variable and concept answer as an attribute."""
 
     def __init__(self, runner: Runner, spec: Spec, question: int = 0, moment: str = "") -> None:
-        """Variables are read as they were at their checks, unless `moment` is AT_THE_END."""
+        """Variables are read as they were at this `moment`; see model/request.py."""
         self._runner, self._spec, self._question, self._moment = runner, spec, question, moment
         self._calls: list[Call] = []
 

@@ -19,6 +19,8 @@ from svmkit.model.errors import CourseError
 from svmkit.model.spec import Question, Spec
 from svmkit.upload.python.names import FUNCTIONS, checked_by, names_in
 
+_WORK = ast.Compare, ast.Call, ast.BinOp, ast.BoolOp, ast.UnaryOp
+
 
 def blanked(files: Files, spec: Spec) -> dict[int, str]:
     """The text that stands for each line of the master, by its number, where there is any."""
@@ -65,6 +67,9 @@ def _for_a_statement(node: ast.stmt) -> str:
             else "..."
         )
 
+    left = getattr(node, "targets", [getattr(node, "target", None)])
+    if any(isinstance(part, _WORK) for target in filter(None, left) for part in ast.walk(target)):
+        return "..."  # the index is a part of the answer
     if isinstance(node, ast.Assign):
         targets = [ast.unparse(target) for target in node.targets]
         names = " = ".join(t[1:-1] if t.startswith("(") and t.endswith(")") else t for t in targets)
@@ -130,8 +135,10 @@ def _supplied_lines(files: Files, spec: Spec) -> set[int]:
         if not any(
             lines[number - 1].is_secret and not lines[number - 1].is_prose for number in span
         ):
+            where = " above this check" * (name in spec.variables)
             cause = (
-                f"{name} has no solution marker, so students would get it. Add {BEGIN} and {END}, "
+                f"{name} has no solution marker{where}, so students would get it. Add {BEGIN} and "
+                f"{END}, "
                 f"or {LINE}"
             )
             raise fault(files, span[-1] if name in spec.variables else span[0], cause)

@@ -192,11 +192,16 @@ class Files:
             and path.suffix not in (".py", ".toml")
             and path != self._notebook
         }
-        return {
-            name: path
-            for name, path in paths.items()
-            if re.search(rf"[\"'(/]{re.escape(path.name)}\\?[\"')]", text)
-        }
+        found = {}
+        for base in {path.name for path in paths.values()}:
+            same = sorted((name for name in paths if paths[name].name == base), key=len)
+            for typed in re.findall(
+                rf"[\"'(]([^\"'()\n]{{0,200}}/|){re.escape(base)}\\?[\"')]", text
+            ):
+                exact = [name for name in same if f"/{typed}{base}".endswith(f"/{name}")]
+                name = exact[-1] if exact else same[0]  # and no other of that name
+                found[name] = paths[name]
+        return dict(sorted(found.items()))
 
     def handed_out(self, name: str) -> Path:
         """Where a file that stands beside the students' notebook comes from."""

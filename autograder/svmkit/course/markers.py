@@ -15,7 +15,7 @@ from svmkit.upload.written import letters
 BEGIN, END, LINE = "# BEGIN SOLUTION", "# END SOLUTION", "# SOLUTION"
 
 _LIKE_A_MARKER = re.compile(
-    r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$|SOLUTION\b).*"
+    r"#\s*(?:(?:BEGIN|END)\b|(?i:(?:begin|start|end|stop)[\W_]*(?:of\W*)?solu)|(?i:(?:begin|end)\W*sol)|SOL[A-Z]*\s*$|SOLUTION\b).*"
 )
 _AFTER_CODE = re.compile(r"(?i)^\s*[^#\s].*(#\s*solution\W*)$")
 _IN_PROSE = re.compile(r"(?i)\W*(begin|end)\W*solution\W*")
@@ -90,9 +90,8 @@ def marked_statements(files: Files, lines: list[MasterLine]) -> list[ast.stmt]:
     found = [s for s in statements if not hasattr(s, "body") and marked.intersection(lines_of(s))]
     heads = {s.lineno for s in statements if hasattr(s, "body")}
     for number in sorted(marked):
-        if lines[number - 1].text.strip() != LINE and (
-            number in heads or not any(number in lines_of(s) for s in found)
-        ):
+        is_alone = lines[number - 1].text.strip() == LINE
+        if is_alone or number in heads or not any(number in lines_of(s) for s in found):
             raise fault(files, number, f"{LINE} can end only a simple statement. {_USE_OURS}")
     return sorted(found, key=lambda node: node.lineno)
 
@@ -110,7 +109,7 @@ def _foreign(text: str, is_new_cell: bool, is_first_of_code: bool) -> str:
     remedies = [remedy for pattern, remedy in _FOREIGN.items() if re.search(pattern, text)]
     if is_first_of_code and _FIRST_IN_CODE.fullmatch(text):
         remedies.append(f"{_MOVE_TESTS}, or delete the cell")
-    shown = text.strip().removeprefix("# #")[:60]
+    shown = re.sub(r"^# (?=\W)", "", text.strip())[:60]
     return f"svmkit does not carry out {shown!r}. {remedies[0]}" if remedies else ""
 
 

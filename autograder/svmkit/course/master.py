@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from svmkit.course.blanks import blank_tree, definitions
 from svmkit.course.entries import check_call
-from svmkit.course.files import Files, imports_of
+from svmkit.course.files import Files, imports_of, module_of
 from svmkit.course.markers import master_lines, prose
 from svmkit.model.errors import CourseError
 from svmkit.model.spec import Spec, top
@@ -24,6 +24,17 @@ from svmkit.upload.python.translate import Handout, translate
 def provided(files: Files, data: list[str]) -> dict[str, str]:
     """The text of the handout's own modules, which the grader supplies."""
     modules = {name: files.text(name) for name in files.for_students(files.master)[1:]}
+    told = "\n".join(line.text for line in master_lines(files) if not line.is_secret)
+    for name in modules:
+        if not re.search(
+            rf"\b{module_of(name)}\b",
+            "\n".join([told, *(t for n, t in modules.items() if n != name)]),
+        ):
+            raise CourseError(
+                f"{files.paths[name]}: only the solution imports it, and yet students would get "
+                "it. If they should, import it in the handout. If not, move its code between the "
+                "solution markers."
+            )
     if "data/loaders.py" in files.data_files(data):
         loaders = files.handed_out("data/loaders.py").read_text("utf-8-sig")
         modules |= {"data/__init__.py": "", "data/loaders.py": loaders}
@@ -82,11 +93,21 @@ def given(files: Files, spec: Spec) -> list[str]:
 
 def imports(solution: list[str], provided: dict[str, str]) -> list[str]:
     """The modules that the reference imports, also through the handout's own."""
-    found = imports_of(ast.parse("\n".join(solution)))
+    statements = translate("\n".join(solution), Handout())
+    found = [
+        m for s in statements for m in _imported(s.text) if s.names.modules | s.names.modules_later
+    ]
     for module in found:
         text = provided.get(f"{module.replace('.', '/')}.py", "")
         found += set(imports_of(ast.parse(text))).difference(found)
     return sorted(set(found))
+
+
+def _imported(text: str) -> list[str]:
+    try:
+        return imports_of(ast.parse(textwrap.dedent(text)))
+    except SyntaxError:  # it has a magic
+        return []
 
 
 def solution(files: Files, spec: Spec, provided: dict[str, str]) -> list[str]:
@@ -101,6 +122,7 @@ def solution(files: Files, spec: Spec, provided: dict[str, str]) -> list[str]:
                 f"{files.paths[master]}: {name}, in assignment.toml, is missing. Set it in a code "
                 "cell, or correct the name."
             )
+    program.read_at |= program.first_read_at  # a last cell may check everything again
     numbers = {*program.behind_all([*spec.functions, *spec.answers]), *_for_variables(program)}
     checks = {at: check_call(spec.question_of[name].number) for name, at in program.read_at.items()}
     statements = (
@@ -117,6 +139,7 @@ def _for_variables(program: Program) -> set[int]:
         number
         for number, statement in enumerate(before)
         if not (statement.is_simple or statement.checks or "ready" in statement.names.calls)
+        and (statement.names.reads - {"get_ipython"} or not statement.text.startswith(("%", "!")))
     }
     read = {name for number in doing for name in before[number].names.reads} | {*program.read_at}
     index = FileIndex(program, next(iter(program.homes.values())), ())

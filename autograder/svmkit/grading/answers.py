@@ -14,6 +14,7 @@ from svmkit.grading.key import AnswerKey
 from svmkit.grading.recorder import Calls, Recorder
 from svmkit.grading.variables import facts_of_variables
 from svmkit.model.errors import CourseError
+from svmkit.model.outcome import BLANK
 from svmkit.model.request import Request
 from svmkit.model.spec import Question
 from svmkit.model.storage import keep
@@ -92,9 +93,15 @@ def _grade_reference(key: AnswerKey, question: Question) -> None:
     stop = next((note for note in whole.notes if "was stopped" in note), "")
     for group, checks in (("public_checks", result.public), ("hidden_checks", result.hidden)):
         for check in (check for check in checks if not check.passed):
+            if check.function in question.variables and check.problem == BLANK:
+                raise CourseError(
+                    f"{assignment.files.paths[assignment.files.master]}: no code behind "
+                    f"{check.function} has a solution marker, so students would get it. Add one."
+                )
             if check.function in question.variables and stop:
                 raise CourseError(
-                    f"{assignment.folder / 'assignment.toml'}: in the reference, {stop} Give "
+                    f"{assignment.folder / 'assignment.toml'}: in the reference, "
+                    f"{key.in_the_master(stop)} Give "
                     f"question {question.number} more seconds."
                 )
             if check.name == f"{check.function}_is_right" and check.function in question.variables:
@@ -105,7 +112,7 @@ def _grade_reference(key: AnswerKey, question: Question) -> None:
                 )
             raise CourseError(
                 f"{assignment.place(group)}: the reference in {assignment.files.master} fails "
-                f"{check.name}: {check.output}"
+                f"{check.name}: {key.in_the_master(check.output)}"
             )
 
 

@@ -6,6 +6,7 @@ wrong variables. That worker holds reference code,
 so none of its text is ever shown.
 """
 
+import itertools
 import logging
 from collections.abc import Collection
 from dataclasses import replace
@@ -19,6 +20,7 @@ from svmkit.grading.key import AnswerKey
 from svmkit.model.outcome import BLANK, Runner
 from svmkit.model.result import CheckResult, QuestionResult
 from svmkit.sandbox.session import Session
+from svmkit.upload.variables import is_set_again, made_too_early
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +74,11 @@ class _Credit:
         self._unsure = {
             name for question in waived for name in [*question.functions, *question.variables]
         }
+        # A variable may pass and yet not be the reference's: by a lenient check, or when mended.
+        for name in key.spec.variables:
+            is_compared = key.spec.secrets.get(name, {}).get("is_compared")
+            if not is_compared or is_set_again(session.program, name):
+                self._unsure.add(name)
 
     def carry(self, question: QuestionResult) -> None:
         """Try the question's failed checks again, where an earlier function may be the cause."""
@@ -110,7 +117,9 @@ class _Credit:
             return first
         suspects -= set(spec.variables) - session.program.read_at.keys()  # no place to replace them
         used = spec.earlier(name, session.uses(name) & suspects)
-        possible = spec.earlier(name, session.may_use(name) & suspects)
+        variables = spec.earlier(name, suspects.intersection(spec.variables))
+        used |= {other for other in variables if made_too_early(session.program, name, [other])}
+        possible = spec.earlier(name, session.may_use(name) & suspects) | used
         if not possible or (not used and all(result.problem == BLANK for result in first)):
             return first
         checks = [hidden_checks(key, question.number)[at] for at in failed]
@@ -125,6 +134,12 @@ class _Credit:
                 session.looks.append(
                     f"{name} may fail only because of {causes}. It needs an argument or an "
                     "attribute of the student's own from there, so the reference's cannot tell."
+                )
+            elif early := made_too_early(session.program, name, used & self._wrong):
+                is_blamed = False
+                session.looks.append(
+                    f"{name} may fail only because of {causes}. It uses the student's own "
+                    f"{', '.join(sorted(early)[:3])}, from before that is checked and replaced."
                 )
             else:
                 again = self._with_own_mistake(again, mended, question)
@@ -149,9 +164,13 @@ class _Credit:
             key.spec.functions
         )
         tries = []
-        for names in [wrong, wrong | adapted] if adapted else [wrong]:
+        is_checked_twice = bool(wrong & session.program.first_read_at.keys())
+        sets = [wrong, wrong | adapted] if adapted else [wrong]
+        for names, at_first in itertools.product(
+            sets, [True, False] if is_checked_twice else [False]
+        ):
             log.debug("trying %s again, with the reference's %s", name, ", ".join(sorted(names)))
-            mended = session.with_substitutes(key.substitutes(names), key.copies(names))
+            mended = session.with_substitutes(key.substitutes(names), key.copies(names), at_first)
             tries.append((mended, run_hidden(key, checks, mended)))
             if all(result.passed for result in tries[-1][1]):
                 break

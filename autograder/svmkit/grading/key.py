@@ -4,6 +4,7 @@ import ast
 import functools
 import hashlib
 import json
+import re
 import tempfile
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
@@ -71,6 +72,18 @@ class AnswerKey:
     @functools.cached_property
     def reference(self) -> Program:
         return self.program(*self.solution)
+
+    def in_the_master(self, message: str) -> str:
+        """A message about the reference, with the master's own lines for its places."""
+        files = self.assignment.files
+        lines = [line.strip() for line in files.text(files.master).split("\n")]
+
+        def place(match: re.Match[str]) -> str:
+            text = self.solution[int(match[1]) - 1].split("\n")[int(match[2]) - 1].strip()
+            number = next((n for n, line in enumerate(lines, 1) if line.startswith(text)), 0)
+            return files.where(files.master, number) if number else files.master
+
+        return re.sub(r"submission.py, block (\d+), line (\d+)", place, message)
 
     def program(self, *blocks: str) -> Program:
         """A program of the instructor's own. Each block is remembered as a notebook's cell is."""

@@ -39,6 +39,8 @@ def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list
     checks = [check for question in questions for check in question.public + question.hidden]
     failing = {check.function for check in checks if not check.passed}
     blank = set(program.untouched)
+    hidden = [check for question in questions for check in question.hidden]
+    failing -= set(spec.variables) - {check.function for check in hidden if not check.passed}
     failed = unfinished(session)
     doubted: dict[tuple[int, ...], list[str]] = defaultdict(list)
     for name in spec.question_of:
@@ -56,6 +58,8 @@ def _looks_at_the_run(session: Session, questions: list[QuestionResult]) -> list
         f"{'; '.join(program.statements[number].where for number in numbers)}."
         for numbers, names in doubted.items()
     ]
+    if unread := sorted(failing.intersection(spec.variables) - blank - program.read_at.keys()):
+        found.append(f"{', '.join(unread)} had no grader.check, and may have been right above.")
     if session.launcher.left <= 0:
         found.append("It used up the time for a whole submission.")
     return found

@@ -79,7 +79,7 @@ def _value(key: AnswerKey, name: str, run: ProgramRun) -> Any:
         advice = " Put it in data/, and list it under data." * ("FileNotFound" in outcome.message)
         raise CourseError(
             f"{files.paths[files.master]}: at its grader.check, the reference has no {name}. "
-            f"{outcome.message}{advice}"
+            f"{key.in_the_master(outcome.message)}{advice}"
         )
     return outcome.value
 
@@ -93,7 +93,7 @@ def _form(value: Any) -> Form:
 def _copy(key: AnswerKey, name: str, run: ProgramRun) -> str:
     with run.active():
         try:
-            return keep(pickle.dumps(run.variables.value(name, at_the_end=False)), key.cache)
+            return keep(pickle.dumps(run.variables.value(name, moment="")), key.cache)
         except (pickle.PicklingError, AttributeError, TypeError):
             return ""
 

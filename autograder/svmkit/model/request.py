@@ -8,7 +8,7 @@ from svmkit.model.plain import Handle
 
 # What is done. From METHOD on, the first argument is the object that it is done to.
 CALL = "call"  # of a graded function; or an answer is read
-READ = "read"  # a variable, as it was at its `grader.check` or, if `detail` says so, AT_THE_END
+READ = "read"  # a variable, as it was at its last `grader.check`, or when `detail` says
 WHERE = "where"  # the place of the statement that made it, likewise
 DRAW = "draw"  # the same, for the plot that it makes
 IS_STARTED = "is started"
@@ -18,7 +18,7 @@ METHOD = "method"  # the one named `detail` is called
 GET, SET = "get", "set"  # the attribute `detail`
 APPLY = "apply"  # the second argument, a stand-in, is called on the object and the others
 
-AT_THE_END = "at the end"
+AT_FIRST, AT_THE_END = "at its first check", "at the end"
 
 
 @dataclass

@@ -80,6 +80,7 @@ class RunState:
 
     substitutes: Program | None = None
     copies: dict[str, Path] = field(default_factory=dict)  # of the reference's variables, likewise
+    places: dict[str, int] = field(default_factory=dict)  # the statement at which each is put in
     stopped: dict[int, str] = field(default_factory=dict)  # each with the end of a sentence on why
     finished: set[int] = field(default_factory=set)  # statements that came to an end, or an error
     errors: dict[int, str] = field(default_factory=dict)  # in the worker's own words, for the staff
@@ -178,7 +179,7 @@ class Launcher:
             **self._request,
             "plan": plan.to_json(),
             "substitutes": substitutes,
-            "replaced": list(state.copies),
+            "replaced": state.places,
         }
         begun: list[int] = []
         try:

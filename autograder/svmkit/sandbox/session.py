@@ -24,7 +24,7 @@ from svmkit.model.outcome import (
     out_of_time,
 )
 from svmkit.model.plain import MAX_VALUES, MAX_VARIABLE, NotPlain, has_handles, plain
-from svmkit.model.request import AT_THE_END, CALL, IS_STARTED, READ, WHERE, Request
+from svmkit.model.request import AT_FIRST, AT_THE_END, CALL, IS_STARTED, READ, WHERE, Request
 from svmkit.model.spec import Spec
 from svmkit.sandbox.launcher import (
     GARBLED,
@@ -69,7 +69,7 @@ class Session(Runner):
         self._has_history: object = None  # the worker that has seen all of it
         self._edited: object = None  # the last worker that has searched for a line
         self._answers: dict[str, Outcome] = {}
-        self._substituted: dict[frozenset[str], Session] = {}
+        self._substituted: dict[frozenset, Session] = {}
         self._values: dict[tuple[str, str], Outcome] = {}  # of the variables that are plain data
         for name in self.spec.question_of if self.spec.variables else ():
             seen = self.spec.variables if name in self.spec.functions else self.spec.question_of
@@ -82,14 +82,19 @@ class Session(Runner):
         # Answers are read before a function can change them.
         self._answers = {name: self.call(Request(name)) for name in self.spec.answers}
 
-    def with_substitutes(self, reference: Program, copies: dict[str, Path]) -> "Session":
+    def with_substitutes(
+        self, reference: Program, copies: dict[str, Path], at_first: bool = False
+    ) -> "Session":
         """This program, run again with the functions of `reference` in place of its own.
 
-        `copies` has the files of the reference's values, for the variables that are replaced.
+        `copies` has the files of the reference's values, for the variables that are replaced: at
+        their last checks, or `at_first`.
         """
-        names = frozenset([*reference.homes, *copies])
+        places = self.program.read_at | (self.program.first_read_at if at_first else {})
+        places = {name: places[name] for name in copies if name in places}
+        names = frozenset([*reference.homes, *places.items()])
         if names not in self._substituted:
-            state = RunState(reference, copies)
+            state = RunState(reference, copies, places)
             if not self._called_by_statements() & names:  # so the run will go just as it did
                 moved = self.program.behind_all(self.spec.variables if copies else ())  # but here
                 state.stopped = {n: why for n, why in self.state.stopped.items() if n not in moved}
@@ -123,6 +128,8 @@ class Session(Runner):
             return Outcome(problem=LIMIT, message=self.failure)
         if name in self.spec.variables and request.task in (WHERE, IS_STARTED):
             return about_a_variable(self.program, request)
+        if request.detail == AT_FIRST and name not in self.program.first_read_at:
+            request = replace(request, detail="")
         if request.task == READ and (name, request.detail) in self._values:
             return self._values[name, request.detail]
         if name in self._given_up:

@@ -81,7 +81,8 @@ class Program:
     files: dict[str, list[int]] = field(default_factory=dict)  # the numbers of their statements
     homes: dict[str, str] = field(default_factory=dict)  # the file of each graded name
     behind: dict[str, list[int]] = field(default_factory=dict)  # by graded name; see behind.py
-    read_at: dict[str, int] = field(default_factory=dict)  # these four: see variables.py
+    read_at: dict[str, int] = field(default_factory=dict)  # these five: see variables.py
+    first_read_at: dict[str, int] = field(default_factory=dict)
     made_by: dict[str, list[int]] = field(default_factory=dict)
     leading_up: dict[str, list[int]] = field(default_factory=dict)
     untouched: list[str] = field(default_factory=list)

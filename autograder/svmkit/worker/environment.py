@@ -42,6 +42,14 @@ def import_layer(number: int, libraries: list[str], imports: list[str]) -> None:
             _bars_without_a_screen()
         if name == "pandas" and "tqdm" in sys.modules:
             sys.modules["tqdm"].tqdm.pandas()
+    if number == LAST_LAYER and "threadpoolctl" in sys.modules:
+        _remember_thread_pools(sys.modules["threadpoolctl"].ThreadpoolController)
+
+
+def _remember_thread_pools(controller: Any) -> None:
+    """scikit-learn has them looked up in /proc/self/maps, which a worker cannot read."""
+    found = controller().lib_controllers
+    controller._load_libraries = lambda self: self.lib_controllers.extend(found)
 
 
 def _bars_without_a_screen() -> None:

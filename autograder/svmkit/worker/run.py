@@ -8,13 +8,13 @@ import linecache
 import marshal
 import os
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
 from svmkit.model.limits import READ_SECONDS
 from svmkit.model.outcome import LIBRARY, Outcome, Runner
-from svmkit.model.request import Request
+from svmkit.model.request import AT_FIRST, Request
 from svmkit.model.spec import Spec, top
 from svmkit.upload.libraries import find_script, is_library
 from svmkit.upload.program import ANYTHING, Program, Statement
@@ -53,13 +53,13 @@ class ProgramRun(Runner):
         folder: str,
         substitutes: Mapping[str, Callable] | None = None,
         supervisor: Supervisor | None = None,
-        replaced: Collection[str] = (),
+        replaced: Mapping[str, int] | None = None,
     ) -> None:
         self.program, self.spec, self._folder = program, spec, folder
         self.errors: dict[int, str] = {}  # by statement
         self.held_back: set[int] = set()  # statements that an error has kept from replacing work
         self.graded = GradedNames(spec, substitutes or {})
-        self.variables = Variables(folder, replaced)
+        self.variables = Variables(folder, replaced or {})
         self._supervisor = supervisor
         self._written: dict[str, str] = {}  # by %%writefile: each file's version so far
         self._homes: dict[str, dict[str, Any]] = {}  # the names of each file that is graded
@@ -163,18 +163,18 @@ class ProgramRun(Runner):
                 waiting[number] = error.lacked
                 if cell and not (fixed or error.reason.is_graders_doing):
                     fixed = scope.work()
-            if due := [name for name in own if self.program.read_at.get(name) == number]:
-                self._copy_variables(due, number, scope)
+            if statement.checks:
+                self._copy_variables(own, number, scope)
         self._try_again(waiting, scope)
         self.variables.at_the_end(own, scope)
         self.graded.explain_missing(scope)
 
     def _copy_variables(self, names: list[str], number: int, scope: Scope) -> None:
         """This is a part of the statement that checks them, since a copy can run their code."""
-        work, supervisor = (
-            functools.partial(self.variables.at_check, names, scope),
-            self._supervisor,
-        )
+        places = {"": self.program.read_at, AT_FIRST: self.program.first_read_at}
+        due = {n: moment for moment, at in places.items() for n in names if at.get(n) == number}
+        work = functools.partial(self.variables.at_check, due, number, scope)
+        supervisor = self._supervisor
         if not supervisor:
             work()
         elif number not in supervisor.plan.skipped:
@@ -287,7 +287,7 @@ def _note_missing(statement: Statement, reason: Unavailable, scope: Scope) -> No
         is_code = name in statement.names.defines or statement.imports or name == ANYTHING
         if is_code or statement.error or reason.problem == LIBRARY:
             scope.missing[name] = reason
-        elif name in scope.variables:
+        elif scope.variables:
             text = f"{name} could not be made ({statement.where}).\n{str(reason)[-2_000:]}"
             scope.missing[name] = Unavailable(text, is_graders_doing=reason.is_graders_doing)
         else:

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakSet
 
+from svmkit.model.plain import SCALARS
 from svmkit.model.spec import Spec, top
 from svmkit.upload.libraries import is_library
 from svmkit.upload.program import ANYTHING, Statement
@@ -60,8 +61,12 @@ class Scope:
         return self._top_level.get(name, self.names.get(name, ...))
 
     def assign(self, name: str, value: Any) -> None:
-        """Give a variable another value, for top-level code."""
-        (self._top_level if name in self._top_level else self.names)[name] = value
+        """Give a variable another value for top-level code, also under its other names."""
+        old = self.value(name)
+        is_shared = old is ... or type(old) in SCALARS  # by chance, as small numbers are
+        aliases = [] if is_shared else [other for other, its in self.names.items() if its is old]
+        for its in {name, *aliases} - (self.variables - {name}):
+            (self._top_level if its in self._top_level else self.names)[its] = value
         self.missing.pop(name, None)
 
     def only_adds(self, statement: Statement, fixed: set[str]) -> bool:

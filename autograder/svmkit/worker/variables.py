@@ -2,45 +2,47 @@
 
 import copy
 import pickle
-from collections.abc import Collection
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from svmkit.model.request import AT_THE_END
 from svmkit.worker.scope import Scope
 
 COPIES = ".copies"  # in a throwaway worker's folder: the reference's values that it is given
 
 
 class Variables:
-    """Keeps them for one run. The `replaced` ones get the reference's value at their check."""
+    """Keeps them for one run, by the moments of model/request.py. "" is the last check."""
 
-    def __init__(self, folder: str, replaced: Collection[str]) -> None:
+    def __init__(self, folder: str, replaced: Mapping[str, int]) -> None:
+        """The `replaced` ones get the reference's value, each at the statement of this number."""
         self._folder, self._replaced = folder, replaced
-        self._values: dict[tuple[str, bool], Any] = {}  # by name, and whether it is at the end
-        self._errors: dict[tuple[str, bool], Exception] = {}  # why there is none
+        self._values: dict[tuple[str, str], Any] = {}  # by name and moment
+        self._errors: dict[tuple[str, str], Exception] = {}  # why there is none
 
-    def at_check(self, names: list[str], scope: Scope) -> None:
-        """Copy them, since later cells may change them."""
-        for name in names:
-            if name in self._replaced:
+    def at_check(self, moments: Mapping[str, str], number: int, scope: Scope) -> None:
+        """Copy these variables, since later cells may change them."""
+        for name, moment in moments.items():
+            if self._replaced.get(name) == number:
                 scope.assign(name, pickle.loads(Path(self._folder, COPIES, name).read_bytes()))
-            self._note(name, False, own_copy(scope.value(name)), scope)
+            self._note(name, moment, own_copy(scope.value(name)), scope)
 
     def at_the_end(self, names: list[str], scope: Scope) -> None:
         for name in names:
-            self._note(name, True, scope.value(name), scope)
+            self._note(name, AT_THE_END, scope.value(name), scope)
 
-    def _note(self, name: str, at_the_end: bool, value: Any, scope: Scope) -> None:
-        self._values[name, at_the_end] = value
+    def _note(self, name: str, moment: str, value: Any, scope: Scope) -> None:
+        self._values[name, moment] = value
         if value is ... and name in scope.missing:
-            self._errors[name, at_the_end] = scope.missing[name]
+            self._errors[name, moment] = scope.missing[name]
 
-    def value(self, name: str, at_the_end: bool) -> Any:
+    def value(self, name: str, moment: str) -> Any:
         """It is `...` if it has none. Raises the reason for that, if one is known."""
-        moment = name, at_the_end or (name, False) not in self._values
-        if moment in self._errors:
-            raise self._errors[moment]
-        return self._values.get(moment, ...)
+        moment = next((its for its in (moment, "") if (name, its) in self._values), AT_THE_END)
+        if (name, moment) in self._errors:
+            raise self._errors[name, moment]
+        return self._values.get((name, moment), ...)
 
 
 def own_copy(value: Any) -> Any:

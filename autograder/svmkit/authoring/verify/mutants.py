@@ -118,7 +118,20 @@ class MutantBench:
             own = sorted({*reference.behind[name]}.difference(reference.behind_all(earlier)))
             others = {other.rpartition(".")[2] for other in spec.functions if other != name}
             for unit in self._bench.units(own):
-                yield from ((name, f"{name}: {change}") for change in _mutants_of(unit, others))
+                yield from (
+                    (name, f"{name}: {change}")
+                    for change in _mutants_of(unit, others | _unused_methods(unit, name, others))
+                )
+
+
+def _unused_methods(unit: Unit, name: str, graded: set[str]) -> set[str]:
+    """The methods of its class that a graded method does not lead to."""
+    methods = {getattr(f, "name", ""): f for f in unit.functions} if "." in name else {}
+    used = [name.rpartition(".")[2], "__init__"]
+    for method in (method for method in used if method in methods and method not in graded):
+        named = {getattr(node, "attr", "") for node in ast.walk(methods[method])}
+        used += sorted(named.difference(used))
+    return methods.keys() - {*used} if used[0] in methods else set()
 
 
 def _agree(mutant: list[Any], mistake: list[Any]) -> bool:

@@ -1,23 +1,28 @@
 """All the tests of one assignment's tests. A question is tested again only after an edit."""
 
+import ast
 import functools
+import importlib.util
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from svmkit.authoring.notebook import student_script
+from svmkit.authoring.verify.confined import test_confined
 from svmkit.authoring.verify.entries import entries_for, test_entry, test_statement_time, test_time
 from svmkit.authoring.verify.findings import Findings
 from svmkit.authoring.verify.mutants import MutantBench
 from svmkit.authoring.verify.shortcuts import earned_by_repeating, test_shortcuts
 from svmkit.checks.check import BrokenCheck, checks_of
+from svmkit.course.files import imports_of
 from svmkit.grading.key import AnswerKey
 from svmkit.grading.parallel import spread
 from svmkit.grading.prepare import open_key
 from svmkit.model.limits import MOST_SECONDS
-from svmkit.model.spec import Question
+from svmkit.model.spec import Question, top
 from svmkit.model.storage import recalled, remember
+from svmkit.upload.python.names import IMPORTS
 
 ENTRIES, MUTANTS = "verified", "mutants"
 CHUNK = 8  # entries in one task
@@ -38,7 +43,8 @@ def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
     kinds = [ENTRIES, MUTANTS] if with_mutants else [ENTRIES]
     for part in _parts(key, [Task(kind, q.number) for kind in kinds for q in spec.graded]):
         found.add(part)
-    found.weak += earned_by_repeating(key, found.parroted)
+    found.add(test_confined(key))
+    found.weak += earned_by_repeating(key, found.parroted) + _missing_imports(key)
     for entry in (
         e
         for e in key.assignment.entries
@@ -61,6 +67,20 @@ def verify(key: AnswerKey, with_mutants: bool = True) -> Findings:
             " which keeps the worst submission within Gradescope's ten minutes."
         )
     return found
+
+
+def _missing_imports(key: AnswerKey) -> list[str]:
+    """On the grader one costs only what uses it, but in a notebook it ends its cell."""
+    files = key.assignment.files
+    own = {"data", *map(top, files.paths)}
+    return [
+        f"{files.where(files.master, node.lineno)}: {module} is not installed, so students' cell "
+        "would fail. Remove the import, or install it here, which adds it to requirements.txt"
+        for node in files.tree(files.master).body
+        if isinstance(node, IMPORTS)
+        for module in map(top, imports_of(ast.Module([node], [])))
+        if module not in own and not importlib.util.find_spec(module)
+    ]
 
 
 def _parts(key: AnswerKey, wanted: list[Task]) -> list[Findings]:

@@ -10,7 +10,6 @@ from svmkit.model.outcome import LIBRARY, UNUSABLE, Outcome
 from svmkit.model.plain import A_METHOD, MAX_VALUES, MAX_VARIABLE, Handle, NotPlain, is_data, plain
 from svmkit.model.request import (
     APPLY,
-    AT_THE_END,
     DRAW,
     GET,
     IS_STARTED,
@@ -42,7 +41,7 @@ class Caller:
         self,
         scope_of: Callable[[str], dict[str, Any]],
         spec: Spec,
-        variable: Callable[[str, bool], Any],
+        variable: Callable[[str, str], Any],
     ) -> None:
         """`scope_of` gives the globals beside a graded name. `variable` is `Variables.value`."""
         self._scope_of, self._spec, self._variable = scope_of, spec, variable
@@ -110,13 +109,15 @@ class Caller:
     def _result(self, request: Request, args: list[Any], kwargs: dict[str, Any]) -> Any:
         task, detail = request.task, request.detail
         if task == READ:
-            return self._read(request.name, detail == AT_THE_END)
+            return self._read(request.name, detail)
         if task == METHOD:
             if f"{type(args[0]).__name__}.{detail}" == request.name:
                 self._started(request.name)
             return getattr(args[0], detail)(*args[1:], **kwargs)
         if task == GET:
             value = getattr(args[0], detail)
+            if isinstance(value, type):
+                return value.__name__
             return A_METHOD if callable(value) else value
         if task == SET:
             return setattr(args[0], detail, args[1])
@@ -141,8 +142,8 @@ class Caller:
             raise NotImplementedError
         return function
 
-    def _read(self, name: str, at_the_end: bool) -> Any:
-        value = self._variable(name, at_the_end)
+    def _read(self, name: str, moment: str) -> Any:
+        value = self._variable(name, moment)
         if value is ...:
             raise Blank(f"Not started: {name} has no value yet.")
         if type(value) is Absent:
@@ -152,7 +153,7 @@ class Caller:
     def _refuse_loops(self, name: str) -> None:
         if name in self._spec.functions and not self._spec.question_of[name].loops:
             owner = self._scope_of(name).get(top(name))
-            refuse_loops(self.fetch(name), owner if "." in name else None, self._spec)
+            refuse_loops(name, self.fetch(name), owner if "." in name else None, self._spec)
 
     def _keep(self, item: Any, request: Request) -> Handle | None:
         """Objects of a graded class stay here, and so do models from the assignment's libraries."""

@@ -79,6 +79,8 @@ class _Watch:
         inner = inspect.unwrap(
             vars(function).get("__init__", function) if isinstance(function, type) else function
         )
+        if isinstance(function, type) and hasattr(vars(function).get("__call__"), "__code__"):
+            self._codes[vars(function)["__call__"].__code__] = path  # of one that was made before
         if hasattr(inner, "__code__"):
             self._codes[inner.__code__] = path
             return

@@ -17,9 +17,9 @@ from svmkit.worker.proxies import Graded
 _LOOPS = ast.For, ast.AsyncFor, ast.While, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 
-def refuse_loops(function: Any, owner: type | None, spec: Spec) -> None:
+def refuse_loops(name: str, function: Any, owner: type | None, spec: Spec) -> None:
     """Raises `NotAllowed`, with the first loop's line. `owner` is the class of a method."""
-    for code, source in _own_code(function, owner, spec):
+    for code, source in _own_code(name, function, owner, spec):
         for line in sorted(node.lineno for node in ast.walk(source) if isinstance(node, _LOOPS)):
             raise NotAllowed(
                 f"{place_of(code.co_filename)}, line {line}, in {code.co_name}\n"
@@ -28,7 +28,9 @@ def refuse_loops(function: Any, owner: type | None, spec: Spec) -> None:
             )
 
 
-def _own_code(start: Any, owner: type | None, spec: Spec) -> Iterator[tuple[CodeType, ast.stmt]]:
+def _own_code(
+    name: str, start: Any, owner: type | None, spec: Spec
+) -> Iterator[tuple[CodeType, ast.stmt]]:
     """Without other graded functions, decorators, and the handout's modules."""
     graded = {name.rpartition(".")[2] for name in spec.functions}
     provided = set(map(os.path.basename, spec.provided))
@@ -44,11 +46,18 @@ def _own_code(start: Any, owner: type | None, spec: Spec) -> Iterator[tuple[Code
         )
         if is_own and (source := source_of(code)):
             yield code, source
+            todo += _wrapped_by(function, name)
             todo += [
                 helper
-                for name, helper in _named(function, source, owner)
-                if name not in graded and type(helper) is not Graded and callable(helper)
+                for called, helper in _named(function, source, owner)
+                if called not in graded and type(helper) is not Graded and callable(helper)
             ]
+
+
+def _wrapped_by(function: FunctionType, name: str) -> list[Any]:
+    """The functions that a decorator's wrapper holds, but for other graded ones."""
+    held = inspect.getclosurevars(function).nonlocals.values() if function.__closure__ else ()
+    return [its for its in held if callable(its) and (type(its) is not Graded or its._name == name)]
 
 
 def _named(function: FunctionType, source: ast.stmt, owner: type | None) -> list[tuple[str, Any]]:
