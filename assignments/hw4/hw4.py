@@ -6,6 +6,7 @@ To check this file, run `pytest` in its folder.
 
 from collections.abc import Sequence
 from typing import Any
+import examples
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -20,11 +21,19 @@ from sklearn.model_selection import train_test_split
 from sklearn.model_selection import validation_curve
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from trainer import train_linear
 
 
+class grader:
+    """Leave each grader.check where it is: its question's variables are read there."""
+
+    def check(question):
+        pass
+
+
 class LinearSVM(ClassifierMixin, BaseEstimator):
-    """A linear SVM for two classes. BaseEstimator adds get_params and set_params."""
+    """A linear SVM for two classes."""
 
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
@@ -34,7 +43,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """Return each row's score, as an array of shape (n,)."""
+        """Return each row's decision value, as an array of shape (n,)."""
         raise NotImplementedError
 
     def predict(self, X: np.ndarray) -> np.ndarray:
@@ -88,6 +97,10 @@ def plot_validation_curve(
 ) -> None:
     """Plot the mean training and validation scores against the hyperparameter `name`."""
     raise NotImplementedError
+    plt.xscale("log")
+    plt.xlabel(name)
+    plt.ylabel("balanced accuracy")
+    plt.legend()
 
 
 def nested_scores(
@@ -100,6 +113,21 @@ def nested_scores(
 ) -> np.ndarray:
     """Return the balanced accuracy of the whole search on each outer fold."""
     raise NotImplementedError
+
+
+X_mail, y_mail = examples.rare_spam(rows=480, seed=3)
+C_VALUES, GAMMA_VALUES = [0.1, 1, 10], [0.001, 0.01, 0.1]
+
+
+X_train = ...
+X_test = ...
+y_train = ...
+y_test = ...
+search = ...
+test_score = ...
+
+
+grader.check("q14")
 
 
 # Read the concept questions in the notebook, and answer them here.

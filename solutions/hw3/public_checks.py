@@ -174,6 +174,9 @@ def bias_beside_capped_vectors(student):
     """b is right when some support vectors are capped."""
     expect_bias(student, SOME_CAPPED, 11 / 7)
     expect_bias(student, MIRRORED, -8 / 7)
+    K, y, C, alpha = SOME_CAPPED
+    for order in (alpha.argsort(kind="stable"), (-alpha).argsort(kind="stable")):
+        expect_bias(student, (K[np.ix_(order, order)], y[order], C, alpha[order]), 11 / 7)
 
 
 @check(question=5)

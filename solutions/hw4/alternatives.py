@@ -8,7 +8,18 @@ from collections import Counter
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from hw4 import LinearSVM, make_model, search_table
+from hw4 import (
+    C_VALUES,
+    GAMMA_VALUES,
+    LinearSVM,
+    X_test,
+    X_train,
+    make_model,
+    search,
+    search_table,
+    y_test,
+    y_train,
+)
 from sklearn.base import ClassifierMixin, clone
 from sklearn.feature_selection import SelectKBest
 from sklearn.impute import SimpleImputer
@@ -22,8 +33,9 @@ from sklearn.model_selection import (
     cross_validate,
     train_test_split,
 )
-from sklearn.pipeline import Pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import LabelEncoder, StandardScaler
+from sklearn.svm import SVC
 from sklearn.utils.validation import check_array, check_is_fitted, check_X_y
 from trainer import train_linear
 
@@ -143,11 +155,6 @@ def split_into_tables(X, y, test_fraction, seed):
 def folds_dealt_like_cards(y, k, seed):
     order = [i for rows in shuffled_classes(y, seed) for i in rows]
     return [([i for i in order if i not in order[j::k]], order[j::k]) for j in range(k)]
-
-
-@alternative("make_folds")
-def folds_from_a_generator(y, k, seed):
-    return StratifiedKFold(k, shuffle=True, random_state=seed).split(y, y)
 
 
 @alternative("make_folds")
@@ -322,3 +329,22 @@ def nested_with_one_search_object(model, grid, X, y, folds, inner_k):
 def nested_as_a_series(model, grid, X, y, folds, inner_k):
     search = GridSearchCV(model, grid, cv=StratifiedKFold(inner_k), scoring=BALANCED)
     return pd.DataFrame(cross_validate(search, X, y, cv=folds))["test_score"]
+
+
+@alternative("search, test_score")
+def job_with_other_names():
+    model = make_pipeline(StandardScaler(), SVC(kernel="rbf"))
+    grid = {
+        "svc__gamma": GAMMA_VALUES[::-1],
+        "svc__C": np.array(C_VALUES),
+        "svc__class_weight": ["balanced"],
+    }
+    found = GridSearchCV(model, grid, cv=StratifiedKFold(3), scoring="recall_macro", n_jobs=-1)
+    return found, balanced_accuracy_score(y_test, found.fit(X_train, y_train).predict(X_test))
+
+
+@alternative("test_score")
+def job_refitted_by_hand():
+    return balanced_accuracy_score(
+        y_test, clone(search.best_estimator_).fit(X_train, y_train).predict(X_test)
+    )

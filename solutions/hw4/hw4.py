@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Homework 4: the same in scikit-learn
 #
-# You have written an SVM, folds and a grid search by hand. At work you will use a library for these, and the hard part moves: the code always runs, and the question is whether the number that it prints is true. Here you make a model that scikit-learn can work with, and then meet three ways in which a score can flatter you. You need numpy, and the ideas of an SVM and of cross-validation. What you need of scikit-learn and pandas is explained here.
+# You have written an SVM, folds and a grid search by hand. At work you will use a library for these, and the hard part moves: the code always runs, and the question is whether the number that it prints is true. Here you make a model that scikit-learn can work with, meet three ways in which a score can flatter you, and then do the whole job with scikit-learn's own SVM. You need numpy, and the ideas of an SVM and of cross-validation. What you need of scikit-learn and pandas is explained here.
 #
-# **How it is graded.** There are {{total}} points. After each question, `grader.check` runs the *public checks*, which carry no points and tell you what is wrong. The points come from *hidden checks*, which try the same things on other inputs. One mistake costs once: if a later function fails only because it calls a wrong earlier one, it keeps its marks. Question 12 is answered in words, and the staff mark it. Question 13 is six short concept questions, placed where each idea comes up ({{q13.points}}).
+# **How it is graded.** There are {{total}} points. After each question, `grader.check` runs the *public checks*, which carry no points and tell you what is wrong. The points come from *hidden checks*, which try the same things on other inputs. One mistake costs once: if a later function fails only because it calls a wrong earlier one, it keeps its marks. Question 12 is answered in words, and the staff mark it. Question 13 is six short concept questions, placed where each idea comes up ({{q13.points}}). Question 14 asks for variables, not a function.
 #
 # **The rules.**
 #
@@ -13,7 +13,7 @@
 # - Each function has at least {{q1.seconds}} s of CPU time for all its checks together, which is several times what it needs.
 # - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
-# **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be anything: numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers.
+# **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be anything: numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers. Use them as they are: they need not cover all the rows. A *score* says how good a model is, and a row's *decision value* is its $w \cdot x + b$.
 
 # %%
 from collections.abc import Sequence
@@ -35,6 +35,7 @@ from sklearn.model_selection import (
 )
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 from trainer import train_linear
 
 
@@ -52,11 +53,13 @@ def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
 # |---|---|
 # | `__init__` | Store each hyperparameter under its own name, and do nothing else |
 # | `fit(X, y)` | Learn from the data, store what was learnt in attributes whose names end in `_`, and return `self` |
-# | `decision_function(X)` | Give each row a score, which is positive for the second class |
+# | `decision_function(X)` | Give each row a decision value, which is positive for the second class |
 # | `predict(X)` | Give each row a label, of the kind that `fit` saw |
 # | `score(X, y)` | Say how good the predictions are; higher is better |
 #
-# The first two are kept apart for a reason. To try a model on five folds, scikit-learn calls `clone(model)` five times. `clone` reads the hyperparameters, and passes them to `__init__` to make a fresh object that has learnt nothing.
+# The first two are kept apart for a reason. To try a model on five folds, scikit-learn calls `clone(model)` five times. `clone` reads the hyperparameters, and passes them to `__init__` to make a fresh object that has learnt nothing. So `__init__` must not set `coef_`, not even to `None`: an attribute that ends in `_` tells scikit-learn that the model is fitted.
+#
+# The methods alone are not enough. `BaseEstimator` adds `get_params` and `set_params`, by which `clone` and a search read and change the hyperparameters. `ClassifierMixin` marks the class as a classifier, and that is why `cv=3` will keep the mixture of classes in each fold.
 #
 # You are given the trainer: `train_linear(X, y, C)` returns `(w, b)` for labels of −1 and +1. It squares the hinge loss of homework 1, which lets it find the exact minimum in a few milliseconds. Use this one, not your own, so that your numbers match the checks.
 #
@@ -65,7 +68,7 @@ def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
 # Write `fit` in the class below. It must raise `ValueError` unless `y` holds exactly two different labels. Otherwise it sets three attributes, and returns `self`:
 #
 # - `classes_`: an array of the two labels, sorted, as `np.unique` gives them.
-# - `coef_`, of shape `(d,)`, and `intercept_`, a float: the `w` and `b` from `train_linear` with the model's own `C`, where `classes_[0]` counts as −1 and `classes_[1]` as +1.
+# - `coef_`, of shape `(d,)`, and `intercept_`, a float: the `w` and `b` from `train_linear` with the model's own `C`, where `classes_[0]` counts as −1 and `classes_[1]` as +1. (scikit-learn's own `coef_` has shape `(1, d)`, which is accepted too.)
 #
 # A second call of `fit` starts afresh. For example, take the two rows $x = 0$ and $x = 2$, with the labels `"spam"` and `"ham"`. Then `classes_` is `["ham", "spam"]`, so the trainer sees +1 and −1. With $C = 1$ it returns $w = (-0.8)$ and $b = 0.8$.
 #
@@ -73,16 +76,16 @@ def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
 #
 # Write the other three methods, from those three attributes.
 #
-# - `decision_function(X)` returns the scores $w \cdot x + b$, with shape `(n,)`.
-# - `predict(X)` returns `classes_[1]` where the score is positive, and `classes_[0]` where it is negative. At exactly 0, either is right.
-# - `score(X, y)` returns the accuracy: the fraction of the rows whose prediction equals `y`.
+# - `decision_function(X)` returns the decision values $w \cdot x + b$, with shape `(n,)`.
+# - `predict(X)` returns `classes_[1]` where that value is positive, and `classes_[0]` where it is negative. At exactly 0, either is right.
+# - `score(X, y)` returns the accuracy: the fraction of the rows whose prediction equals `y`. It uses the model as it is, and fits nothing.
 #
-# The model above gives $x = 0.5$ the score 0.4, and so predicts `"spam"`. Run the class's cell again after each change.
+# The model above gives $x = 0.5$ the decision value 0.4, and so predicts `"spam"`. Run the class's cell again after each change.
 
 
 # %%
 class LinearSVM(ClassifierMixin, BaseEstimator):
-    """A linear SVM for two classes. BaseEstimator adds get_params and set_params."""
+    """A linear SVM for two classes."""
 
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
@@ -99,7 +102,7 @@ class LinearSVM(ClassifierMixin, BaseEstimator):
         # END SOLUTION
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """Return each row's score, as an array of shape (n,)."""
+        """Return each row's decision value, as an array of shape (n,)."""
         # BEGIN SOLUTION
         return X @ np.ravel(self.coef_) + self.intercept_
         # END SOLUTION
@@ -164,7 +167,7 @@ figures.stratification()
 #
 # `train_test_split(X, y, ...)` shuffles the rows and returns `X_train, X_test, y_train, y_test`, in that order. Three of its keyword arguments matter here: `test_size` is the fraction of the rows to hold out, `random_state` is the seed, and `stratify` takes the labels whose mixture is to be kept.
 #
-# Return those four parts. The split is shuffled and stratified, the same seed gives the same split, and another seed gives another. With 90 rows of ham, 10 of spam and a `test_fraction` of 0.2, the test set has 18 of ham and 2 of spam.
+# Return those four parts. The split is shuffled and stratified, the same seed gives the same split, and another seed gives another. With 90 rows of ham, 10 of spam and a `test_fraction` of 0.2, the test set has 18 of ham and 2 of spam. Where the shares are not whole numbers, `train_test_split` rounds the test set up; the checks use none such.
 
 
 # %%
@@ -181,7 +184,7 @@ grader.check("q3")
 # %% [markdown]
 # ### Question 4: stratified folds ({{q4.points}})
 #
-# `StratifiedKFold(n_splits=k, ...)` makes a splitter. Its method `split(X, y)` yields the `k` pairs `(train_idx, val_idx)`, and uses `X` only to count the rows, so `split(y, y)` will do. What it yields can be read only once, so put it in a `list`. By default it does not shuffle, which is dangerous when a file is sorted by date or by source: see its arguments `shuffle` and `random_state`.
+# `StratifiedKFold(n_splits=k, ...)` makes a splitter. Its method `split(X, y)` yields the `k` pairs `(train_idx, val_idx)`, and uses `X` only to count the rows, so `split(y, y)` will do. What it yields can be read only once, so put it in a `list`. By default it does not shuffle: see its arguments `shuffle` and `random_state`. Shuffling is right when the rows are independent. When they come in groups, such as several scans of one patient, it puts near copies on both sides, and the score flatters you. Then keep each group in one fold (`GroupKFold`). If the rows follow each other in time, validate on later ones than you train on (`TimeSeriesSplit`).
 #
 # Return a list of `k` such pairs, shuffled by `seed` as in question 3. Each row is validated once, each training set is all the other rows, and a class's counts in any two validation folds differ by at most 1. So 7 rows of spam in 3 folds go 3, 2 and 2. Every class has at least `k` rows.
 
@@ -264,6 +267,8 @@ if ready(1, 2, 3, 5):
 # Real tables have gaps, which pandas shows as `NaN`. Here `train` and `test` are DataFrames with the same columns of floats, and each column has at least one value in `train`. Fill each gap, in both tables, with the median of that column's values **in `train`**. Return the two tables, with their row and column labels as they were.
 #
 # If a column is 1, 2, `NaN`, 9 in `train` and `NaN`, 50 in `test`, both gaps become 2. `table.median()` gives each column's median, skipping the gaps, and `table.fillna(values)` takes one value for each column. Tables can be large, so **this function may change its arguments**, as long as it also returns them.
+#
+# This serves for one split. To fill a table in this way and *then* cross-validate on it is a leak again, since each fold's validation rows have had a say in the medians. There, use `SimpleImputer(strategy="median")` as a step of a pipeline, which comes next.
 
 
 # %%
@@ -308,7 +313,7 @@ if ready(1, 2):
 #
 # | Name | Step |
 # |---|---|
-# | `"scale"` | a `StandardScaler`, which gives each feature mean 0 and standard deviation 1 |
+# | `"scale"` | a `StandardScaler`, which gives each feature mean 0 and standard deviation 1. An SVM needs that: its penalty treats all weights alike, and its kernels measure distances, so without scaling the features' units decide what counts |
 # | `"select"` | a `SelectKBest` that keeps `k` features, by `f_classif` |
 # | `"svm"` | your `LinearSVM`, with this `C` |
 #
@@ -387,7 +392,7 @@ answer_leak = "c"  # SOLUTION
 # - `"mean_test_score"` and `"std_test_score"`: over the folds. Despite their names, these are *validation* scores.
 # - `"mean_train_score"`, if you pass `return_train_score=True`.
 #
-# Return a DataFrame with one row for each combination, in the search's own order and numbered from 0. It has a column for each key of `grid`, and the columns `train`, `validation` and `spread`, which hold the mean training score, the mean validation score, and the standard deviation of the validation scores. For a grid `{"svm__C": [0.1, 1]}` it might be:
+# Return a DataFrame with one row for each combination, in the search's own order and numbered from 0. (Unlike homework 3's, this search sorts the grid's keys by name, and the last of them changes fastest.) It has a column for each key of `grid`, and the columns `train`, `validation` and `spread`, which hold the mean training score, the mean validation score, and the standard deviation of the validation scores. For a grid `{"svm__C": [0.1, 1]}` it might be:
 #
 # | | svm__C | train | validation | spread |
 # |---|---|---|---|---|
@@ -438,13 +443,7 @@ if ready(1, 2, 7, 9):
 #
 # `validation_curve(model, X, y, param_name=name, param_range=values, cv=folds, ...)` returns two arrays, the training and the validation scores, each with a row for each value and a column for each fold. Or use your `search_table`. `values` is a list of positive numbers in rising order.
 #
-# Draw one plot with matplotlib. It is graded on what it shows, not on its looks:
-#
-# - two lines, with the mean training score and the mean validation score at each value;
-# - a legend that calls them `train` and `validation`;
-# - a logarithmic x-axis, labelled with `name`, and a y-axis labelled `balanced accuracy`.
-#
-# `plt.plot(x, y, label=...)`, `plt.xscale`, `plt.xlabel`, `plt.ylabel` and `plt.legend` are all that you need. Add a title, markers or bands if you like. What the function returns does not matter.
+# Draw two lines with `plt.plot(x, y, label=...)`: the mean training score at each value, labelled `train`, and the mean validation score, labelled `validation`. Keep the given lines, which label the axes and show the legend. The plot is graded on what it shows, not on its looks, and what the function returns does not matter.
 
 
 # %%
@@ -458,11 +457,11 @@ def plot_validation_curve(
     )
     plt.plot(values, train.mean(axis=1), marker="o", label="train")
     plt.plot(values, validation.mean(axis=1), marker="s", label="validation")
+    # END SOLUTION
     plt.xscale("log")
     plt.xlabel(name)
     plt.ylabel("balanced accuracy")
     plt.legend()
-    # END SOLUTION
 
 
 # %%
@@ -494,7 +493,7 @@ answer_curve = "b"  # SOLUTION
 # %% [markdown]
 # ### Question 11: nested cross-validation ({{q11.points}})
 #
-# One leak is left. The winner of a search was chosen *for* its validation score, so that score holds some luck, just as the 20 best features did. The more combinations you try, the more luck the best of them has.
+# Even a pipeline on independent rows leaves a leak. The winner of a search was chosen *for* its validation score, so that score holds some luck, just as the 20 best features did. The more combinations you try, the more luck the best of them has.
 #
 # The cure is the same too: treat the whole search as one estimator, and cross-validate *that*. After `fit`, a `GridSearchCV` has refitted its winner to all the rows that it was given, and its `predict` and `score` use that model. That `score` goes by the search's own `scoring`. For each **outer** fold, then:
 #
@@ -563,9 +562,9 @@ if ready(1, 2, 7, 9, 11):
 #
 # | | Procedure | Accuracy | Best balanced accuracy in the search | Nested balanced accuracy |
 # |---|---|---|---|---|
-# | **A** | Linear SVM on 12 features, chosen inside the pipeline; 6 combinations | 0.88 | 0.82 | 0.81 ± 0.04 |
-# | **B** | A flexible, non-linear (RBF) SVM on all 900 features; 400 combinations | 0.92 | 0.87 | 0.79 ± 0.07 |
-# | **C** | Linear SVM on 30 features, chosen from all 400 patients before any split; 6 combinations | 0.96 | 0.94 | 0.93 ± 0.02 |
+# | **A** | Linear SVM on 12 features, chosen inside the pipeline; 6 combinations | 0.88 | 0.82 | 0.81 ± 0.08 |
+# | **B** | A flexible, non-linear (RBF) SVM on all 900 features; 400 combinations | 0.92 | 0.87 | 0.79 ± 0.09 |
+# | **C** | Linear SVM on 30 features, chosen from all 400 patients before any split; 6 combinations | 0.96 | 0.94 | 0.93 ± 0.05 |
 #
 # In one paragraph of at most {{q12.max_words}} words, recommend a procedure to the clinic. Say which score it should expect on new patients, why you do not go by the higher numbers in the table, and how sure you are of your ranking. Double-click the cell below, and type there.
 #
@@ -579,3 +578,47 @@ if ready(1, 2, 7, 9, 11):
 
 # %%
 grader.check("q13")
+
+# %% [markdown]
+# ## Part 6. The whole job
+#
+# ### Question 14: from data to a tested model ({{q14.points}})
+#
+# In practice you will use scikit-learn's own SVM, `SVC`. By default it has the RBF kernel $\exp(-\gamma \lVert x - z \rVert^2)$, so there are two hyperparameters. `C` is the price of a margin violation, as before. A larger `gamma` lets each training point act only nearer to itself, so the boundary can bend more.
+#
+# So far you have only *measured* what a rare class does. `SVC(class_weight="balanced")` treats it: each class's `C` is multiplied by $n / (2\,n_\text{class})$, so that both classes weigh the same in all.
+#
+# Build a spam filter from `X_mail` and `y_mail`. This time write no function, and set these variables:
+#
+# 1. `X_train`, `X_test`, `y_train` and `y_test`, by `train_test_split`: a stratified quarter is held out, with `random_state=1`.
+# 2. `search`, a `GridSearchCV` that has been fitted. It tries every `C` in `C_VALUES` with every `gamma` in `GAMMA_VALUES`, for an `SVC` with balanced class weights, on features that a `StandardScaler` has scaled. Use `cv=3` and the balanced accuracy, and let nothing leak. After `fit`, `search.best_params_` names the winner, and `search.best_estimator_` is that model, refitted to all the rows that the search was given.
+# 3. `test_score`, the balanced accuracy of that model on the test rows. Nothing else may touch those rows: if you changed anything after seeing this number, it would no longer be an honest one.
+#
+# Keep `grader.check("q14")` below your code, since the grader reads the variables there.
+
+# %%
+X_mail, y_mail = examples.rare_spam(rows=480, seed=3)
+C_VALUES, GAMMA_VALUES = [0.1, 1, 10], [0.001, 0.01, 0.1]
+
+# %%
+# BEGIN SOLUTION
+X_train, X_test, y_train, y_test = train_test_split(
+    X_mail, y_mail, test_size=0.25, stratify=y_mail, random_state=1
+)
+spam_filter = Pipeline([("scale", StandardScaler()), ("svm", SVC(class_weight="balanced"))])
+choices = {"svm__C": C_VALUES, "svm__gamma": GAMMA_VALUES}
+search = GridSearchCV(spam_filter, choices, cv=3, scoring="balanced_accuracy")
+search.fit(X_train, y_train)
+test_score = search.score(X_test, y_test)
+# END SOLUTION
+
+# %%
+grader.check("q14")
+
+# %%
+if ready(14):
+    print("The winner:", search.best_params_)
+    print(f"Its score in the search: {search.best_score_:.2f}. On the test rows: {test_score:.2f}.")
+
+# %% [markdown]
+# Report the second number. It has no luck from the search in it, but it has luck of its own: the test rows hold only 12 spam emails, so each of those moves it by 0.04.

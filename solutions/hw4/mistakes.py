@@ -6,8 +6,23 @@ Slips are left to the line finder. What is imported from hw4 is the reference's 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from hw4 import LinearSVM, hold_out, make_folds, make_model, search_table
+from hw4 import (
+    LinearSVM,
+    X_mail,
+    X_test,
+    X_train,
+    hold_out,
+    make_folds,
+    make_model,
+    search,
+    search_table,
+    y_mail,
+    y_test,
+    y_train,
+)
+from sklearn.base import clone
 from sklearn.feature_selection import SelectKBest, f_classif
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import (
     GridSearchCV,
     KFold,
@@ -110,6 +125,22 @@ def folds_not_stratified(y, k, seed):
 
 
 @mistake("make_folds")
+def leftovers_in_one_fold(y, k, seed):
+    """One fold gets all of a class's rows that are left over. Deal those out, one to a fold."""
+    order = np.random.RandomState(seed).permutation(len(y))
+    fold_of = np.zeros(len(y), int)
+    for rows in (order[y[order] == label] for label in np.unique(y)):
+        fold_of[rows] = np.minimum(np.arange(len(rows)) // (len(rows) // k), k - 1)
+    return [(np.flatnonzero(fold_of != i), np.flatnonzero(fold_of == i)) for i in range(k)]
+
+
+@mistake("make_folds")
+def folds_read_only_once(y, k, seed):
+    """What `split` yields is gone after one reading, so a second model would get no folds."""
+    return iter(make_folds(y, k, seed))
+
+
+@mistake("make_folds")
 def folds_always_the_same(y, k, seed):
     """Your folds do not depend on `seed`. A splitter shuffles only when it is told to."""
     return list(StratifiedKFold(k).split(y, y))
@@ -183,6 +214,19 @@ def filled_copies_dropped(train, test):
     return train, test
 
 
+@mistake("fill_missing")
+def only_columns_with_gaps_in_train(train, test):
+    """A column that is whole in train can still have gaps in test."""
+    medians = train.median()[train.isna().any()]
+    return train.fillna(medians), test.fillna(medians)
+
+
+@mistake("make_model")
+def class_for_a_step(k, C):
+    """A step must be an object. A class makes one when it is called, with brackets."""
+    return Pipeline([("scale", StandardScaler), *make_model(k, C).steps[1:]])
+
+
 @mistake("make_model")
 def steps_named_for_you(k, C):
     """make_pipeline names the steps after their classes. To choose the names, use Pipeline."""
@@ -208,6 +252,14 @@ def selected_on_all_rows(X, y, k, C, folds):
 def scaled_and_selected_on_all_rows(X, y, k, C, folds):
     X_best = SelectKBest(f_classif, k=k).fit_transform(StandardScaler().fit_transform(X), y)
     return cross_val_score(LinearSVM(C), X_best, y, cv=folds, scoring=BALANCED).mean()
+
+
+@mistake("honest_score")
+def fitted_to_all_rows(X, y, k, C, folds):
+    """That is a leak: the pipeline is fitted once, to all the rows, and so to those that score it.
+    Each fold needs a fit of its own, to its training rows."""
+    model = make_model(k, C).fit(X, y)
+    return np.mean([balanced_accuracy_score(y[rows], model.predict(X[rows])) for _, rows in folds])
 
 
 @mistake("honest_score")
@@ -258,12 +310,54 @@ def curves_of_plain_accuracy(model, name, values, X, y, folds):
     draw(name, values, *np.mean(scores, axis=2))
 
 
+def scores_of_curves(model, name, values, X, y, folds):
+    options = {"param_name": name, "param_range": values, "cv": folds, "scoring": BALANCED}
+    return np.array(validation_curve(model, X, y, **options))
+
+
+@mistake("plot_validation_curve")
+def curves_swapped(model, name, values, X, y, folds):
+    """The two curves have each other's names. Which does validation_curve return first?"""
+    draw(name, values, *scores_of_curves(model, name, values, X, y, folds).mean(axis=2)[::-1])
+
+
+@mistake("plot_validation_curve")
+def a_curve_for_each_fold(model, name, values, X, y, folds):
+    """Each column of scores has become a line of its own. Take the mean over the folds first."""
+    draw(name, values, *scores_of_curves(model, name, values, X, y, folds))
+
+
 @mistake("nested_scores")
-def one_search_on_all_rows(model, grid, X, y, folds, inner_k):
-    """That is a leak: one search has seen all the rows, and only its winner is cross-validated.
-    Each outer fold needs a search of its own."""
+def test_rows_in_the_search(model, grid, X, y, folds, inner_k):
+    """That is a leak: an outer fold's test rows reach the search. Each outer fold needs a search of
+    its own, whose inner row numbers count within that fold's training rows."""
     best = GridSearchCV(model, grid, cv=inner_k, scoring=BALANCED).fit(X, y).best_estimator_
     return cross_val_score(best, X, y, cv=folds, scoring=BALANCED)
+
+
+@mistake("nested_scores", like=test_rows_in_the_search)
+def inner_rows_taken_from_all(model, grid, X, y, folds, inner_k):
+    scores = []
+    for train, test in folds:
+        inner = list(StratifiedKFold(inner_k).split(X[train], y[train]))
+        found = GridSearchCV(model, grid, cv=inner, scoring=BALANCED, refit=False).fit(X, y)
+        best = clone(model).set_params(**found.best_params_).fit(X[train], y[train])
+        scores.append(balanced_accuracy_score(y[test], best.predict(X[test])))
+    return scores
+
+
+@mistake("nested_scores")
+def outer_score_by_plain_accuracy(model, grid, X, y, folds, inner_k):
+    """The outer scores are plain accuracies. A classifier's own `score` is always that, also when
+    it is a search's best_estimator_."""
+    found = GridSearchCV(model, grid, cv=inner_k, scoring=BALANCED)
+    return [found.fit(X[a], y[a]).best_estimator_.score(X[b], y[b]) for a, b in folds]
+
+
+@mistake("nested_scores")
+def all_by_plain_accuracy(model, grid, X, y, folds, inner_k):
+    """Both the search and the outer scores go by plain accuracy, scikit-learn's default."""
+    return cross_val_score(GridSearchCV(model, grid, cv=inner_k), X, y, cv=folds)
 
 
 @mistake("nested_scores")
@@ -278,3 +372,43 @@ def the_searches_own_scores(model, grid, X, y, folds, inner_k):
 def inner_search_by_plain_accuracy(model, grid, X, y, folds, inner_k):
     """The winner is chosen by plain accuracy. The search has a `scoring` of its own."""
     return cross_val_score(GridSearchCV(model, grid, cv=inner_k), X, y, cv=folds, scoring=BALANCED)
+
+
+# Question 14. Each runs after the reference's code, and gives other values to its variables.
+
+
+def tested(found, X=None):
+    return found, balanced_accuracy_score(y_test, found.predict(X_test if X is None else X))
+
+
+@mistake("search, test_score")
+def search_on_all_rows():
+    """That is a leak: the search has seen the test rows, so they no longer test anything."""
+    return tested(clone(search).fit(X_mail, y_mail))
+
+
+@mistake("search, test_score")
+def scaler_outside_the_search():
+    """Without scaling, the features' units decide what counts. And scaling before the search is a
+    leak, since the scaler then sees each fold's validation rows. Make it a step of the model."""
+    scaler = StandardScaler().fit(X_train)
+    found = clone(search).set_params(estimator__scale="passthrough")
+    return tested(found.fit(scaler.transform(X_train), y_train), scaler.transform(X_test))
+
+
+@mistake("search, test_score")
+def imbalance_not_treated():
+    """Nine rows in ten are ham, so ignoring spam is cheap. Which setting of SVC changes that?"""
+    return tested(clone(search).set_params(estimator__svm__class_weight=None).fit(X_train, y_train))
+
+
+@mistake("search, test_score")
+def search_by_plain_accuracy():
+    """The search goes by another score. Without `scoring`, that is the plain accuracy."""
+    return tested(clone(search).set_params(scoring=None).fit(X_train, y_train))
+
+
+@mistake("test_score")
+def searchs_score_reported():
+    """best_score_ is from the search's own folds, and has the winner's luck in it."""
+    return search.best_score_

@@ -1,12 +1,16 @@
 """The checks that you can run yourself. They carry no points."""
 
+import job_checks
 import numpy as np
 from check_tools import (
     clone,
+    expect_a_list,
     expect_axes,
     expect_curves,
+    expect_fresh,
     expect_legend,
     expect_line,
+    expect_nesting,
     expect_seeded,
     expect_stratified_folds,
     expect_stratified_split,
@@ -15,12 +19,13 @@ from check_tools import (
     held_out,
     neighbours,
     scaled_ridge,
+    settings_of,
     steps_of,
     validation_rows,
 )
 from inputs import column, floats, given
 
-from svmkit.checks import applied, check, expect, fail, plot_of, raises, show
+from svmkit.checks import applied, check, close, expect, fail, plot_of, raises, show
 
 TWO_ROWS = column(0, 2), np.array(["spam", "ham"])
 SQUARE = floats([0, 0], [0, 2], [2, 0], [2, 2]), np.array([3, 7, 3, 7])
@@ -51,6 +56,7 @@ def fit_returns_the_model(student):
 @check(question=1)
 def a_clone_and_a_second_fit(student):
     """A clone keeps C, and a second fit forgets the first."""
+    expect_fresh(student, *TWO_ROWS)
     model = applied(clone, fitted(student, *TWO_ROWS, C=0.125))
     model.fit(*TWO_ROWS)
     model.fit(*SQUARE)
@@ -69,7 +75,7 @@ def not_two_classes(student):
 
 @check(question=2)
 def scores_of_new_rows(student):
-    """decision_function gives each row's score."""
+    """decision_function gives each row's decision value."""
     expect(
         fitted(student, *TWO_ROWS).decision_function(column(0.5, 3)), [0.4, -1.6], tolerance=1e-6
     )
@@ -89,6 +95,12 @@ def accuracy_on_new_rows(student):
     """score gives the fraction that is right."""
     y = np.array(["spam", "ham", "ham", "ham"])
     expect(fitted(student, *TWO_ROWS).score(column(0.5, 3, 4, -1), y), 0.75)
+    expect(
+        fitted(student, *TWO_ROWS).score(
+            column(-3, -2, 4, 5, 6), np.repeat(["ham", "spam"], [3, 2])
+        ),
+        0.2,
+    )
 
 
 MAIL = np.repeat(["ham", "spam"], [15, 5])
@@ -111,7 +123,9 @@ def the_seed_decides_the_split(student):
 def every_fold_has_its_share(student):
     """Each row is validated once, and each fold has its share of each class."""
     expect_stratified_folds(student, MAIL, 5, range(3))
-    expect_stratified_folds(student, np.repeat([0, 1], [10, 7]), 3, range(2))
+    expect_stratified_folds(student, np.repeat([0, 1], [11, 5]), 3, range(2))
+    expect_stratified_folds(student, np.repeat([2, 0, 1], [7, 11, 6]), 4, [0])
+    expect_a_list(student, MAIL, 2, 0)
 
 
 @check(question=4, diagnose=False)
@@ -148,13 +162,21 @@ def gaps_get_the_training_median(student):
         frame([5, 1], age=floats(2, 50), mass=floats(90, 30)),
     )
     expect(student.fill_missing(train, test), wanted, ("train", "test"))
+    whole, with_a_gap = frame([0, 1], age=floats(3, 8)), frame([0, 1], age=floats(1, gap))
+    wanted = whole, frame([0, 1], age=floats(1, 5.5))
+    expect(student.fill_missing(whole, with_a_gap), wanted, ("train", "test"))
 
 
 @check(question=7)
 def the_steps_have_their_names(student):
     """It is a pipeline of the three steps, with their names."""
     wanted = {"scale": "StandardScaler", "select": "SelectKBest", "svm": "LinearSVM"}
-    expect(applied(steps_of, student.make_model(1, 1.0)), wanted, "the steps")
+    settings = applied(settings_of, model := student.make_model(3, 0.5))
+    for name in settings["classes"]:
+        fail(f"The step {name!r} is a class.", mistake="class_for_a_step")
+    expect(applied(steps_of, model), wanted, "the steps")
+    expect(settings["k"], 3, "the k of select", hint="SelectKBest keeps 10 unless it is told.")
+    expect(settings["C"], 0.5, "the C of svm")
 
 
 @check(question=7)
@@ -170,30 +192,36 @@ Y = np.array([0, 0, 1] * 6)
 X = (np.random.RandomState(17).randn(18, 4) + np.outer(Y, [1, 0.7, 0.4, 0])).round(1)
 FOLDS = given((range(6, 18), range(6)), (range(9), range(9, 18)))
 
+# Ninety such rows, whose scores are fine enough to tell one mistake from another.
+MANY_Y = np.array([0, 0, 1] * 30)
+MANY_X = (np.random.RandomState(2).randn(90, 4) + np.outer(MANY_Y, [1, 0.7, 0.4, 0])).round(1)
+MANY_FOLDS = given(
+    (range(41, 90), range(41)), (range(47), range(53, 90)), (range(20, 70), range(70, 90))
+)
+MANY = MANY_X, MANY_Y, MANY_FOLDS
+
 
 @check(question=8)
 def the_score_has_no_leak(student):
     """The score is right for 18 rows in two folds."""
     expect(student.honest_score(X, Y, 1, 1.0, FOLDS), 11 / 24)
     expect(student.honest_score(X, Y, 3, 0.1, FOLDS), 29 / 48)
+    expect(student.honest_score(MANY_X, MANY_Y, 2, 0.05, MANY_FOLDS), 0.5800519, tolerance=1e-6)
 
 
 @check(question=9)
 def a_table_for_two_hyperparameters(student):
     """The table is right for two hyperparameters of a nearest-neighbour classifier."""
-    table = student.search_table(neighbours.made(), {"p": [2], "n_neighbors": [3, 1]}, X, Y, FOLDS)
-    expect(
-        table,
-        frame(
-            [0, 1],
-            n_neighbors=[3, 1],
-            p=[2, 2],
-            train=[13 / 16, 1],
-            validation=[31 / 48, 35 / 48],
-            spread=[1 / 48, 7 / 48],
-        ),
-        tolerance=1e-6,
+    grid = {"p": [2, 1], "n_neighbors": [5, 3]}
+    wanted = frame(
+        range(4),
+        n_neighbors=[5, 5, 3, 3],
+        p=[2, 1, 2, 1],
+        train=[0.613096, 0.64528, 0.7108586, 0.6984403],
+        validation=[0.5492216, 0.5601343, 0.5570055, 0.5500611],
+        spread=[0.0368853, 0.0390697, 0.0249216, 0.0248249],
     )
+    expect(student.search_table(neighbours.made(), grid, *MANY), wanted, tolerance=1e-6)
 
 
 ALPHAS = [0.1, 10.0, 1000.0]
@@ -223,3 +251,66 @@ def two_outer_folds(student):
     """The scores of two outer folds are right."""
     scores = student.nested_scores(neighbours.made(), {"n_neighbors": [3, 1]}, X, Y, FOLDS, 3)
     expect(scores, [7 / 8, 2 / 3])
+
+
+@check(question=11)
+def three_outer_folds(student):
+    """The scores of three outer folds are right, for two and for four inner ones."""
+    grid = {"n_neighbors": [9, 3, 1]}
+    for inner_k, wanted in [
+        (2, [0.635989, 0.5913462, 0.6758242]),
+        (4, [0.635989, 0.5913462, 0.532967]),
+    ]:
+        expect(
+            student.nested_scores(neighbours.made(), grid, *MANY, inner_k), wanted, tolerance=1e-6
+        )
+
+
+@check(question=11, diagnose=False)
+def the_search_never_sees_the_test_rows(student):
+    """Only the outer training rows reach the search, and its winner is scored on the others."""
+    expect_nesting(student, range(8, 20), range(8), best=1)
+
+
+TRAINING_ROWS = [360, 6280, 31930]  # the fingerprint of the handout's
+
+
+@check(question=14)
+def the_split_is_the_handouts(student):
+    """A stratified quarter is held out, by the given seed."""
+    job_checks.expect_split(student, TRAINING_ROWS, [120, 636, 3603])
+
+
+@check(question=14)
+def nothing_leaks(student):
+    """The scaler is a part of the search, and has seen only the training rows."""
+    job_checks.expect_no_leak(student)
+
+
+@check(question=14)
+def the_grid_is_searched(student):
+    """An SVC with the RBF kernel is tried with every C and gamma, and balanced class weights."""
+    job_checks.expect_grid(student)
+    job_checks.expect_weights(student)
+
+
+@check(question=14)
+def the_search_is_scored_rightly(student):
+    """The search has three stratified folds, and goes by the balanced accuracy."""
+    X, y = job_checks.part(student, "train")
+    found = job_checks.facts(student)
+    expect(found["folds"], 3, "the number of folds")
+    scorers = job_checks.own_score, job_checks.balanced_accuracy
+    own, balanced = (applied(scorer, student.search, X[::2], y[1::2]) for scorer in scorers)
+    if not close(own, balanced):
+        fail("search.score is not the balanced accuracy.", mistake="search_by_plain_accuracy")
+    is_usual = job_checks.fingerprint(X, y) == TRAINING_ROWS and found["means"] is not None
+    if is_usual and job_checks.is_weighted(found) and len(found["scores"]) == 9:
+        hint = "Given a number, GridSearchCV makes stratified folds without shuffling."
+        expect(np.mean(found["scores"]), 0.73577, "the mean of the search's scores", 1e-4, hint)
+
+
+@check(question=14)
+def the_test_is_of_the_winner(student):
+    """test_score is the winner's balanced accuracy on the test rows."""
+    job_checks.expect_test_score(student)

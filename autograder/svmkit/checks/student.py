@@ -50,6 +50,11 @@ class Student:
         self._ask(replace(last, args=tuple(map(recording, last.args)), kwargs=kwargs))
         return coerce(self._calls[-1].outcome.received)
 
+    @property
+    def gave_an_iterator(self) -> bool:
+        """Whether the latest call returned one, such as a generator. A check gets it as a list."""
+        return bool(self._calls[-1].outcome.is_iterator)
+
     def __getattr__(self, name: str) -> Any:
         if name in self._spec.answers:
             return _read_answer(name, self._ask(Request(name)), self._spec.answers[name])

@@ -63,7 +63,7 @@ def _parts(*results: Any) -> list[tuple[Any, ...]]:
 def _has_a_fraction(value: Any) -> bool:
     if isinstance(value, list):
         return any(map(_has_a_fraction, value))
-    return isinstance(value, float) and not value.is_integer()
+    return isinstance(value, float) and not round(value, 4).is_integer()
 
 
 def known_mistake(name: str, runner: Runner, spec: Spec) -> str:

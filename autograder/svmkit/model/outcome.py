@@ -30,6 +30,7 @@ class Outcome:
     received: list[dict[str, Any]] = field(default_factory=list)  # by stand-ins, call by call
     printed: str = ""
     uses: list[str] = field(default_factory=list)  # other graded functions that it called
+    is_iterator: bool = False  # the value was one, before it was made a list
     is_inexact: bool = False  # a substitute could not do all that the student's function does
 
 

@@ -9,27 +9,36 @@ from libsvm import settles
 from svmkit.checks import check, expect, fail, numbers, parts, stored
 
 
-def compare_subgradients(student, reference, rng, cases, which=(0, 1)):
+def compare_subgradients(student, reference, rng, cases, which=(0, 1), C=None):
     for args in cases:
-        args = (*args, price(rng))
+        args = (*args, C or price(rng))
         got = parts(student.svm_subgradient(*args), "g_w", "g_b")
         for at in which:
             expect(got[at], reference.svm_subgradient(*args)[at], ("g_w", "g_b")[at])
 
 
-@check(question=3, weight=3)
+TINY = 0.0005  # a C with which a w that is changed in place still fines the same points
+
+
+@check(question=3, weight=3.5)
 def gradient_for_w(student, reference, rng):
     """g_w is right."""
-    compare_subgradients(student, reference, rng, models(seed_from(rng), SMALL), which=[0])
+    compare_subgradients(student, reference, rng, models(seed_from(rng), SMALL), which=[0], C=TINY)
+
+
+@check(question=3, weight=3.5)
+def gradient_for_b(student, reference, rng):
+    """g_b is right."""
+    compare_subgradients(student, reference, rng, models(seed_from(rng), SMALL), which=[1], C=TINY)
+
+
+@check(question=3)
+def subgradient_of_one_point(student, reference, rng):
+    """Both are right for a single point."""
+    compare_subgradients(student, reference, rng, uneven(rng, [(1, 2), (1, 3)]))
 
 
 @check(question=3, weight=3)
-def gradient_for_b(student, reference, rng):
-    """g_b is right."""
-    compare_subgradients(student, reference, rng, models(seed_from(rng), SMALL), which=[1])
-
-
-@check(question=3, weight=5)
 def subgradient_for_any_shape(student, reference, rng):
     """Both are right for any number of points and features."""
     compare_subgradients(student, reference, rng, models(seed_from(rng), LARGE))
@@ -96,13 +105,21 @@ def compare_runs(student, reference, *runs):
         expect(student.train_svm(*args), reference.train_svm(*args), ("w", "b"), tolerance=1e-7)
 
 
-@check(question=4, weight=2)
+@check(question=4, weight=4)
+def steps_between_mirror_images(student, reference, rng):
+    """w takes the right steps where the two classes mirror each other, so that b stays 0."""
+    for d, steps in [(2, [0.05]), (3, [0.02, 0.05, 0.03])]:
+        x = rng.choice([-2.0, -1.0, 1.5, 3.0], d)
+        compare_runs(student, reference, (np.array([x, -x]), np.array([1, -1]), price(rng), steps))
+
+
+@check(question=4)
 def one_step(student, reference, rng):
     """One step has the right direction and length."""
     compare_runs(student, reference, *(short_run(seed_from(rng), 3, d, 1, 1) for d in (2, 2, 1)))
 
 
-@check(question=4, weight=3)
+@check(question=4, weight=2)
 def several_steps(student, reference, rng):
     """Several steps follow the stated method."""
     sizes = [(3, 2, 2), (3, 2, 3), (5, 2, 4), (5, 5, 6), (15, 3, 6), (21, 4, 8)]
@@ -110,7 +127,7 @@ def several_steps(student, reference, rng):
     compare_runs(student, reference, *runs)
 
 
-@check(question=4, weight=2)
+@check(question=4, weight=3)
 def best_point(student, reference, rng):
     """The result is the best point visited, wherever on the way that was."""
     plans = [(2, 1), (1, 0), (3, 2), (4, 2), (5, 3)]
@@ -175,13 +192,13 @@ def expect_optimum(student, X, y, lowest, C):
         fail(f"expected J within 3% of scikit-learn's {lowest:.4f}, got {got:.4f}")
 
 
-@check(question=4, weight=4.5)
+@check(question=4, weight=3)
 def optimum_of_a_small_problem(student, rng):
     """With 200 shrinking steps, J comes within 3% of scikit-learn's on 8 points."""
     expect_optimum(student, *solved_by_svc(seed_from(rng), 8, 2, 0.5), 0.5)
 
 
-@check(question=4, weight=4.5)
+@check(question=4, weight=3)
 def optimum_of_a_larger_problem(student, rng):
     """With 200 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
     X, y, lowest = solved_by_svc(seed_from(rng), 24, 3, 0.3)

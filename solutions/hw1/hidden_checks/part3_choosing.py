@@ -9,12 +9,13 @@ from check_tools import (
     expect_shuffled,
     expect_size,
     folds,
+    pairs,
     split,
     train,
 )
 from inputs import seed_from
 
-from svmkit.checks import check, expect, parts, raises, stored
+from svmkit.checks import Failure, check, expect, parts, raises, stored
 
 GRID = [0.01, 0.1, 1.0, 10.0, 100.0]
 
@@ -22,69 +23,87 @@ GRID = [0.01, 0.1, 1.0, 10.0, 100.0]
 # Questions 6 and 7. Any shuffle is right, so these test properties.
 
 
-@check(question=6, weight=3)
+def small_seed(rng):
+    """Large seeds are tried once, so that an overflow costs one check."""
+    return int(rng.integers(1, 10**6))
+
+
+def either_way_round(student, n, k, seed):
+    """As `folds`, but pairs that are only swapped will do."""
+    try:
+        return folds(student, n, k, seed)
+    except Failure as failure:
+        got = pairs(student, n, k, seed)
+        if failure.mistake != "pairs_swapped" or any(
+            sorted(a + b) != list(range(n)) for a, b in got
+        ):
+            raise
+        return tuple(frozenset(first) for first, _ in got)
+
+
+@check(question=6, weight=2.25)
 def split_sizes(student, rng):
     """The two parts share out the rows, in the right numbers."""
     for n, fraction, wanted in [(8, 0.25, 2), (16, 0.75, 12), (40, 0.125, 5), (2, 0.5, 1)]:
-        expect_size(student, n, fraction, seed_from(rng), wanted)
+        expect_size(student, n, fraction, small_seed(rng), wanted)
 
 
-@check(question=6, weight=2)
+@check(question=6, weight=1.25)
 def split_size_rounds_up(student, rng):
     """The number of validation rows is rounded up, and row numbers are integers."""
     for n, fraction, wanted in [(9, 0.25, 3), (7, 0.3, 3), (32, 0.4, 13), (50, 0.001, 1)]:
-        expect_size(student, n, fraction, seed_from(rng), wanted)
-    expect_integers([student.train_val_split(6, 0.3, seed_from(rng))], "")
+        expect_size(student, n, fraction, small_seed(rng), wanted)
+    expect_integers([student.train_val_split(6, 0.3, small_seed(rng))], "")
 
 
 @check(question=6)
 def split_is_repeatable(student, rng):
     """The seed alone decides the split."""
-    seeds = [0, seed_from(rng), 2**32 - 1]
+    seeds = [0, small_seed(rng), 2**32 - 1]
     expect_repeatable(lambda s: split(student, 36, 0.375, s), seeds, "split_ignores_seed")
 
 
-@check(question=6, weight=2)
+@check(question=6, weight=3.5)
 def split_is_shuffled(student, rng):
     """The rows are shuffled, and another seed gives another split."""
-    seeds = [seed_from(rng) for _ in range(2)]
+    seeds = [small_seed(rng) for _ in range(2)]
     make = lambda seed: [split(student, 80, 0.375, seed)]  # noqa: E731
     expect_shuffled(make, seeds, "split_not_shuffled", "split_has_fixed_seed")
 
 
-@check(question=7, weight=3)
+@check(question=7, weight=2)
 def folds_share_out_the_rows(student, rng):
     """Each row is validated once, and each training set is the rest."""
     for n, k in [(6, 3), (8, 2), (20, 5)]:
-        folds(student, n, k, seed_from(rng))
+        folds(student, n, k, small_seed(rng))
 
 
-@check(question=7, weight=2)
+@check(question=7, weight=2.5)
 def leftover_rows_are_validated(student, rng):
     """Each row is validated once also when k does not divide n."""
-    for n, k in [(8, 3), (7, 2), (14, 5), (103, 10)]:
-        folds(student, n, k, seed_from(rng))
+    for n, k in [(8, 3), (7, 3), (14, 5), (103, 10)]:
+        either_way_round(student, n, k, small_seed(rng))
 
 
 @check(question=7, weight=1.5)
 def folds_are_even(student, rng):
     """The folds' sizes differ by at most 1."""
     for n, k in [(8, 3), (7, 3), (9, 4), (13, 7)]:
-        expect_even(student, n, k, seed_from(rng))
+        expect_even(student, n, k, small_seed(rng))
 
 
-@check(question=7, weight=1.5)
+@check(question=7)
 def folds_are_repeatable(student, rng):
     """The seed alone decides the folds."""
-    seeds = [0, seed_from(rng), 2**32 - 1]
+    seeds = [0, small_seed(rng), 2**32 - 1]
     expect_repeatable(lambda s: folds(student, 30, 3, s), seeds, "folds_ignore_seed")
 
 
-@check(question=7, weight=3)
+@check(question=7, weight=4)
 def folds_are_shuffled(student, rng):
     """The rows are shuffled, and another seed puts other rows together."""
-    seeds = [seed_from(rng) for _ in range(2)]
-    make = lambda seed: folds(student, 90, 3, seed)  # noqa: E731
+    seeds = [small_seed(rng) for _ in range(2)]
+    make = lambda seed: either_way_round(student, 91, 3, seed)  # noqa: E731
     expect_shuffled(make, seeds, "folds_not_shuffled", "folds_have_fixed_seed")
 
 
@@ -97,7 +116,7 @@ def limits_of_k(student, rng):
             student.kfold_split(n, k, 0)
     for rows, k in [(n, n), (2, 2)]:
         expect_allowed(student, rows, k)
-    folds(student, n, n, seed_from(rng))
+    folds(student, n, n, small_seed(rng))
 
 
 # Questions 8 to 10
@@ -175,18 +194,29 @@ def compare_scores(student, rng, *shapes, keep=1.0):
 
 
 @check(question=8, weight=4)
+def models_meet_only_new_rows(student, rng):
+    """Each fold's model is trained on its training rows, and scored on the others."""
+    X, y = rng.integers(3, 9, (4, 1)) + np.arange(4)[:, None] / 8, np.array([1, 1, -1, -1])
+    halves = np.array([0, 1]), np.array([2, 3])
+    # The labels of each half contradict the other's, so no way of averaging changes the score.
+    expect(student.cross_val_score(train, X, y, 0.1, [halves, halves[::-1]]), 0)
+    seen = {(*np.sort(np.ravel(call["X"])), call["C"]) for call in student.received}
+    expect(seen, {(*np.sort(X[rows, 0]), 0.1) for rows in halves}, "what train was given")
+
+
+@check(question=8, weight=2)
 def score_of_a_few_points(student, rng):
     """The score of a few points agrees with scikit-learn's cross_val_score."""
     compare_scores(student, rng, ([2, 2], 1), ([2, 2, 2], 1), ([2] * 5, 2))
 
 
-@check(question=8, weight=3)
+@check(question=8, weight=1.5)
 def score_of_more_points(student, rng):
     """It agrees for more points, features and folds."""
     compare_scores(student, rng, ([5] * 4, 3), ([10] * 5, 2), ([2] * 10, 2))
 
 
-@check(question=8, weight=2)
+@check(question=8, weight=1.5)
 def folds_of_unequal_size(student, rng):
     """Every fold counts the same, whatever its size."""
     compare_scores(student, rng, ([3, 2, 2], 1), ([1, 4, 7], 2), ([7, 7, 6], 2))

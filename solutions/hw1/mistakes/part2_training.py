@@ -141,6 +141,11 @@ def only_misclassified_points(w, b, X, y, C):
 
 
 @mistake("svm_subgradient", like=only_misclassified_points)
+def only_wrong_predictions(w, b, X, y, C):
+    return gradient_over(predict(w, b, X) != y, w, X, y, C)
+
+
+@mistake("svm_subgradient", like=only_misclassified_points)
 def only_misclassified_or_undecided(w, b, X, y, C):
     return gradient_over(y * (X @ w + b) <= 0, w, X, y, C)
 
@@ -155,6 +160,11 @@ def all_points_counted(w, b, X, y, C):
 def safe_points_counted(w, b, X, y, C):
     """You count the safe points, and not the fined ones. Check which way your comparison goes."""
     return gradient_over(y * (X @ w + b) > 1, w, X, y, C)
+
+
+@mistake("svm_subgradient", like=safe_points_counted)
+def safe_points_and_kinks_counted(w, b, X, y, C):
+    return gradient_over(y * (X @ w + b) >= 1, w, X, y, C)
 
 
 @mistake("svm_subgradient")

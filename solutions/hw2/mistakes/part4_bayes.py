@@ -34,10 +34,10 @@ def classes_in_order_of_appearance(X, y, smoothing):
 
 @mistake("fit_naive_bayes")
 def class_zero_sought(X, y, smoothing):
-    """You look for points labelled 0, and there are none. The index is 0, but the label is −1."""
+    """You find no points for the first class. Its index is 0, but its label is −1."""
     classes = [X[y == 0], X[y == 1]]
-    means = [rows.mean(axis=0) for rows in classes]
-    variances = [rows.var(axis=0) + smoothing for rows in classes]
+    means = np.array([rows.mean(axis=0) for rows in classes])
+    variances = np.array([rows.var(axis=0) + smoothing for rows in classes])
     return [len(rows) / len(X) for rows in classes], means, variances
 
 

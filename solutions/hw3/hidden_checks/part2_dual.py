@@ -154,7 +154,16 @@ def bias_from_free_vectors(student, rng):
     compare_biases(student, rng, (4, 10.0), (7, 20.0), capped=False)
 
 
-@check(question=5, weight=4.5)
+@check(question=5, weight=2.5)
+def size_of_the_bias(student, rng):
+    """b has the right size, whatever its sign, when some support vectors are capped."""
+    for n, C in [(5, 2.0), (7, 0.5)]:
+        K, y, C, alpha, b = solved_by_sklearn(seed_from(rng), n, C, True)
+        got = numbers(student.dual_bias(alpha, K, y, C), (), "b")
+        expect(abs(got), abs(b), "the size of b", tolerance=1e-5)
+
+
+@check(question=5, weight=2)
 def bias_beside_capped_vectors(student, rng):
     """b agrees with scikit-learn's SVC when some support vectors are capped."""
     compare_biases(student, rng, (5, 2.0), (6, 0.5), (19, 3.0))

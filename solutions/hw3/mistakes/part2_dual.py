@@ -186,7 +186,7 @@ def guessing(guess, alpha, K, y, C):
 
 @mistake("dual_bias")
 def capped_vectors_counted(alpha, K, y, C):
-    """You use capped support vectors too. Which kind is known to lie exactly on the edge?"""
+    """You use a capped support vector. Which kind is known to lie exactly on the edge?"""
     return averaged(edges(alpha, K, y), alpha > 1e-6 * C, alpha, K, y, C)
 
 
@@ -200,11 +200,26 @@ def largest_alpha(alpha, K, y, C):
     return edges(alpha, K, y)[np.argmax(alpha)]
 
 
+@mistake("dual_bias", like=capped_vectors_counted)
+def only_the_capped(alpha, K, y, C):
+    return averaged(edges(alpha, K, y), alpha >= (1 - 1e-6) * C, alpha, K, y, C)
+
+
 @mistake("dual_bias")
 def zeros_counted(alpha, K, y, C):
     """You use points whose alpha is 0. They may lie anywhere beyond the edge, so they do not fix
     b."""
     return edges(alpha, K, y).mean()
+
+
+@mistake("dual_bias", like=zeros_counted)
+def smallest_alpha(alpha, K, y, C):
+    return edges(alpha, K, y)[np.argmin(alpha)]
+
+
+@mistake("dual_bias", like=zeros_counted)
+def only_the_zeros(alpha, K, y, C):
+    return averaged(edges(alpha, K, y), alpha <= 1e-6 * C, alpha, K, y, C)
 
 
 @mistake("dual_bias", like=zeros_counted)
@@ -235,17 +250,29 @@ def zero_threshold_ignores_C(alpha, K, y, C):
     return averaged(edges(alpha, K, y), (alpha > 1e-6) & (alpha < (1 - 1e-6) * C), alpha, K, y, C)
 
 
+def from_edges(r, alpha, y, C):
+    """The reference's method, on these values."""
+    is_lower = np.where(alpha <= 1e-6 * C, y > 0, y < 0)
+    is_free = free(alpha, C)
+    return r[is_free].mean() if is_free.any() else (r[is_lower].max() + r[~is_lower].min()) / 2
+
+
 @mistake("dual_bias")
 def bias_negated(alpha, K, y, C):
     """Your b has the wrong sign. Write down 'score equals label', and solve that for b."""
     return -dual_bias(alpha, K, y, C)
 
 
+@mistake("dual_bias", like=bias_negated)
+def edges_negated(alpha, K, y, C):
+    return from_edges(-edges(alpha, K, y), alpha, y, C)
+
+
 @mistake("dual_bias")
 def labels_missing_from_the_sum(alpha, K, y, C):
     """Each term of the sum needs the label of its own point j. Yours has none, or that of point
     i."""
-    return averaged(y - K @ alpha, free(alpha, C), alpha, K, y, C)
+    return from_edges(y - K @ alpha, alpha, y, C)
 
 
 @mistake("dual_bias", like=labels_missing_from_the_sum)

@@ -1,7 +1,7 @@
 """The checks that carry the points of questions 1 and 2. Each tries its smallest inputs first."""
 
 import numpy as np
-from check_tools import clone, expect_line, fitted
+from check_tools import clone, expect_fresh, expect_line, fitted
 from hidden_checks.shared import NAMES, blobs
 
 from svmkit.checks import applied, check, expect, fail, raises, show
@@ -41,8 +41,9 @@ def chaining(student, rng):
 
 @check(question=1, weight=1.5)
 def cloning_and_refitting(student, reference, rng):
-    """After clone and set_params, a second fit gives what a new model would."""
+    """A new model has learnt nothing. After clone and set_params, a second fit starts afresh."""
     first, second = blobs(rng, 6, 2, (-1, 1)), blobs(rng, 9, 3, (0, 1))
+    expect_fresh(student, *first)
     model = applied(clone, fitted(student, *first))
     model.fit(*first)
     model.set_params(C=0.5)
@@ -72,27 +73,27 @@ def compare_method(student, reference, rng, method, classes):
         expect(got, getattr(fitted(reference, X, y), method)(*arguments), tolerance=1e-6)
 
 
-@check(question=2, weight=3)
+@check(question=2, weight=1.5)
 def decision_scores(student, reference, rng):
     """decision_function is right for one row and for many."""
     compare_method(student, reference, rng, "decision_function", (0, 1))
 
 
-@check(question=2, weight=1)
+@check(question=2, weight=1.5)
 def predicted_signs(student, reference, rng):
     """predict is right for labels of -1 and +1."""
     compare_method(student, reference, rng, "predict", (-1, 1))
 
 
-@check(question=2, weight=3)
+@check(question=2, weight=3.5)
 def predicted_labels(student, reference, rng):
     """predict is right for other numbers and for text."""
     compare_method(student, reference, rng, "predict", (8, 2))
-    compare_method(student, reference, rng, "predict", ("no", "maybe"))
+    compare_method(student, reference, rng, "predict", ("ham", "spam"))
 
 
-@check(question=2, weight=3)
+@check(question=2, weight=1.5)
 def accuracies(student, reference, rng):
     """score is right for numbers and for text."""
     compare_method(student, reference, rng, "score", (0, 1))
-    compare_method(student, reference, rng, "score", ("no", "maybe"))
+    compare_method(student, reference, rng, "score", ("ham", "spam"))

@@ -23,16 +23,23 @@ def compare_filled(student, reference, rng, part):
         expect(got[part], reference.fill_missing(*tables)[part], ("train", "test")[part])
 
 
-@check(question=6, weight=2)
+@check(question=6, weight=1.25)
 def training_gaps(student, reference, rng):
     """The gaps in train get its medians, and its labels stay."""
     compare_filled(student, reference, rng, 0)
 
 
-@check(question=6, weight=4)
+@check(question=6, weight=2.25)
 def test_gaps(student, reference, rng):
     """The gaps in test get the medians of train, and its labels stay."""
     compare_filled(student, reference, rng, 1)
+
+
+@check(question=6, weight=0.5)
+def gaps_only_in_test(student, reference, rng):
+    """A column may have gaps in test, and none in train."""
+    tables = with_gaps(rng, range(6), NAMES[:2], 0).dropna(), with_gaps(rng, range(4), NAMES[:2], 9)
+    expect(student.fill_missing(*tables), reference.fill_missing(*tables), ("train", "test"))
 
 
 def compare_pipelines(student, reference, rng, k, C, **params):
@@ -63,22 +70,26 @@ def pipelines_in_a_search(student, reference, rng):
     compare_pipelines(student, reference, rng, 1, 1.0, select__k=2, svm__C=0.1)
 
 
-def compare_scores(student, reference, rng, sizes):
+def compare_scores(student, reference, rng, sizes, are_balanced=False):
     for n, d, k, C in sizes:
         X, y = blobs(rng, n, d, ("ham", "spam"))
-        arguments = X, y, k, C, uneven_folds(rng, y)
+        arguments = X, y, k, C, uneven_folds(rng, y, are_balanced)
         expect(student.honest_score(*arguments), reference.honest_score(*arguments))
 
 
-@check(question=8, weight=2)
+@check(question=8, weight=2.5)
 def scores_with_all_features(student, reference, rng):
     """The score is right when every feature is kept."""
     compare_scores(student, reference, rng, [(60, 2, 2, 0.01), (240, 3, 3, 1.0)])
 
 
-@check(question=8, weight=4)
+@check(question=8, weight=3.5)
 def scores_with_few_features(student, reference, rng):
-    """The score is right when a few of many features are kept."""
+    """The score is right when a few of many features are kept, and the classes are even."""
     compare_scores(
-        student, reference, rng, [(45, 60, 3, 1.0), (90, 200, 5, 0.02), (150, 300, 2, 1.0)]
+        student,
+        reference,
+        rng,
+        [(45, 60, 3, 1.0), (90, 200, 5, 0.02), (150, 300, 2, 1.0)],
+        are_balanced=True,
     )

@@ -1,22 +1,32 @@
 """The checks that carry the points of questions 9 to 11. Each tries its smallest inputs first."""
 
 import numpy as np
-from check_tools import expect_axes, expect_curves, expect_legend, neighbours, scaled_ridge
+from check_tools import (
+    expect_axes,
+    expect_curves,
+    expect_legend,
+    expect_nesting,
+    neighbours,
+    scaled_ridge,
+)
 from hidden_checks.shared import blobs, uneven_folds
 from inputs import seed_from
 
-from svmkit.checks import check, expect, plot_of, stored, table
+from svmkit.checks import check, expect, fail, plot_of, show, stored, table
 
 
-def problem(rng, n):
+def problem(rng, n, are_balanced=False):
     X, y = blobs(rng, n, 3, ("ham", "spam"))
-    return X, y, uneven_folds(rng, y)
+    return X, y, uneven_folds(rng, y, are_balanced)
 
 
 def compare_columns(student, reference, rng, model, grid, columns):
-    arguments = model.made(), grid, *problem(rng, 150)
+    arguments = model.made(), grid, *problem(rng, 150, are_balanced=True)
     got, wanted = (table(owner.search_table(*arguments)) for owner in (student, reference))
-    expect(got.filter(columns), wanted[columns])
+    for name in columns:
+        if name not in got:
+            fail(f"The table has no column {name!r}. It has {show(list(got))}.")
+        expect(np.sort(got[name].to_numpy(float)), np.sort(wanted[name]), f"{name}, sorted")
 
 
 @check(question=9, weight=3)
@@ -26,7 +36,7 @@ def validation_column(student, reference, rng):
     compare_columns(student, reference, rng, scaled_ridge, grid, ["validation"])
 
 
-@check(question=9, weight=2)
+@check(question=9, weight=1.5)
 def train_column(student, reference, rng):
     """The column train is right."""
     compare_columns(student, reference, rng, neighbours, {"n_neighbors": [3, 7]}, ["train"])
@@ -38,7 +48,7 @@ def spread_column(student, reference, rng):
     compare_columns(student, reference, rng, neighbours, {"n_neighbors": [5, 1]}, ["spread"])
 
 
-@check(question=9, weight=3.5)
+@check(question=9, weight=2)
 def whole_table(student, reference, rng):
     """For two hyperparameters, the table has just the right rows and columns."""
     grid = {"weights": ["uniform", "distance"], "n_neighbors": [5, 3]}
@@ -46,30 +56,30 @@ def whole_table(student, reference, rng):
     expect(student.search_table(*arguments), reference.search_table(*arguments))
 
 
-def curves(student, reference, rng, model, name, values):
+def curves(student, reference, rng, model, name, values, are_balanced=False):
     """The student's plot, and the numbers that it should show, which differ from each other."""
     while True:
-        arguments = model.made(), name, values, *problem(rng, 150)
+        arguments = model.made(), name, values, *problem(rng, 150, are_balanced)
         train, validation = plot_of(reference.plot_validation_curve, *arguments).series
         if np.abs(train.y - validation.y).max() > 0.001:
             return plot_of(student.plot_validation_curve, *arguments), values, train.y, validation.y
 
 
-@check(question=10, weight=4.5)
+@check(question=10, weight=3.5)
 def both_curves(student, reference, rng):
     """The plot shows the mean training and validation scores."""
     expect_curves(
-        *curves(student, reference, rng, scaled_ridge, "ridge__alpha", [0.1, 30.0, 100.0])
+        *curves(student, reference, rng, scaled_ridge, "ridge__alpha", [0.1, 30.0, 100.0], True)
     )
 
 
-@check(question=10, weight=1.5)
+@check(question=10, weight=2)
 def named_curves(student, reference, rng):
-    """The legend names each curve."""
+    """The curves are balanced accuracies, and the legend names each."""
     expect_legend(*curves(student, reference, rng, neighbours, "n_neighbors", [1, 5]))
 
 
-@check(question=10, weight=2)
+@check(question=10, weight=0.5)
 def labelled_axes(student, rng):
     """The x-axis is logarithmic, and both axes are labelled."""
     X, y, folds = problem(rng, 18)
@@ -99,14 +109,22 @@ def telling_problem(seed, inner_k):
             return X, y, folds
 
 
-@check(question=11, weight=3)
+@check(question=11, weight=5)
+def the_search_is_nested(student, rng):
+    """Only the outer training rows reach the search, and its winner is scored on the others."""
+    for best in rng.permutation(3)[:2].tolist():
+        size = 2 * int(rng.integers(3, 8))
+        expect_nesting(student, range(size, size + 12), range(size), best)
+
+
+@check(question=11, weight=2)
 def nothing_to_choose(student, reference, rng):
     """With one combination, the scores are those of plain cross-validation."""
     arguments = scaled_ridge.made(), {"ridge__alpha": [20.0]}, *problem(rng, 150), 2
     expect(student.nested_scores(*arguments), reference.nested_scores(*arguments))
 
 
-@check(question=11, weight=7)
+@check(question=11, weight=3)
 def a_search_in_each_fold(student, reference, rng):
     """Each outer fold is scored on the winner of its own search."""
     for inner_k in (2, 3):

@@ -12,10 +12,19 @@ def blobs(rng, n, d, classes=(0, 1)):
     return (X * rng.uniform(0.5, 4, d) + 1).round(2), np.array(classes)[is_second.astype(int)]
 
 
-def uneven_folds(rng, y):
-    """Two folds of different sizes that leave some rows out. Each part has both classes."""
+def uneven_folds(rng, y, are_balanced=False):
+    """Two folds of different sizes that leave some rows out. Each part has both classes.
+
+    If they `are_balanced`, it has as many of each, so that plain accuracy does no harm.
+    """
     place = np.zeros(len(y))
     for label in np.unique(y):
         place[y == label] = rng.permutation(np.linspace(0, 1, np.sum(y == label)))
     parts = [(place > 0.35, place <= 0.35), (place < 0.5, place > 0.55)]
-    return [(np.flatnonzero(train), np.flatnonzero(val)) for train, val in parts]
+    rows = [[np.flatnonzero(is_in) for is_in in pair] for pair in parts]
+    return [tuple(evened(own, y) if are_balanced else own for own in pair) for pair in rows]
+
+
+def evened(rows, y):
+    classes = [rows[y[rows] == label] for label in np.unique(y)]
+    return np.sort(np.concatenate([own[: min(map(len, classes))] for own in classes]))

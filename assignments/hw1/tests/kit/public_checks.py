@@ -103,6 +103,7 @@ def one_step(student):
     """One step has the right direction and length."""
     with figure(descent(student, [[2, 2]], "+", 1.0, [0.3], [(0.2, 0.1)])):
         expect_run(student, [[2, 2]], "+", 1.0, [0.3], [0.2, 0.2], 0.1)
+    expect_run(student, [[-4, -8]], "+", 1.0, [0.09], [-0.04, -0.08], 0.01)
 
 
 @check(question=4)

@@ -1,10 +1,12 @@
 """What hw4's public and hidden checks share."""
 
+import re
 from collections import Counter
 
 import numpy as np
+from inputs import given
 
-from svmkit.checks import expect, fail, numbers, parts, plot_of, show, stand_in
+from svmkit.checks import Failure, applied, expect, fail, numbers, parts, plot_of, show, stand_in
 
 
 @stand_in
@@ -35,6 +37,74 @@ def clone(model):
 @stand_in
 def steps_of(model):
     return {name: type(step).__name__ for name, step in getattr(model, "steps", [])}
+
+
+@stand_in
+def settings_of(model):
+    steps = dict(getattr(model, "steps", []))
+    return {
+        "classes": [name for name, step in steps.items() if isinstance(step, type)],
+        "k": getattr(steps.get("select"), "k", None),
+        "C": getattr(steps.get("svm"), "C", None),
+    }
+
+
+@stand_in
+def learnt_attributes(model):
+    return [name for name in vars(model) if name.endswith("_")]
+
+
+@stand_in
+def watcher(held_out, best):
+    """is a classifier that notes its rows, whose numbers are in X. Only `best` predicts well."""
+    from sklearn.base import BaseEstimator, ClassifierMixin
+
+    class Watcher(ClassifierMixin, BaseEstimator):
+        def __init__(self, choice=0):
+            self.choice = choice
+
+        def fit(self, X, y):
+            rows = np.asarray(X)[:, 0].astype(int).tolist()
+            if set(rows) & set(held_out):  # no search catches this kind of error
+                raise SystemExit(f"fitted to {sorted(rows)}")
+            self.classes_ = np.array([0, 1])
+            return self
+
+        def predict(self, X):
+            rows = np.asarray(X)[:, 0].astype(int)
+            is_wrong = np.isin(rows, held_out[:2]) if self.choice == best else rows >= 0
+            return rows % 2 ^ is_wrong
+
+    return Watcher()
+
+
+def expect_nesting(student, train, held_out, best):
+    """The rows alternate between two classes. The winner gets two of `held_out` wrong."""
+    X = np.arange(len(train) + len(held_out), dtype=float)[:, None]
+    model, folds = watcher.made(held_out=list(held_out), best=best), given((train, held_out))
+    try:
+        scores = student.nested_scores(
+            model, {"choice": [0, 1, 2]}, X, X[:, 0].astype(int) % 2, folds, 2
+        )
+    except Failure as failure:
+        if not (seen := re.search(r"SystemExit: fitted to \[(.*)\]", failure.message)):
+            raise
+        rows = [int(row) for row in seen[1].split(",")]
+        fail(
+            f"The model was fitted to the rows {show(rows)}, and "
+            f"{show([row for row in rows if row in held_out])} are the outer fold's test rows.",
+            mistake="test_rows_in_the_search",
+        )
+    expect(scores, [1 - 2 / len(held_out)])
+
+
+def expect_fresh(student, X, y):
+    model = student.LinearSVM()
+    if names := applied(learnt_attributes, model):
+        model.fit(X, y)
+        fail(
+            f"A new model already has {', '.join(names)}.", "Only fit may set names that end in _."
+        )
 
 
 def fitted(student, X, y, C=1.0):
@@ -75,11 +145,15 @@ def held_out(student, y, fraction, seed):
 
 def expect_stratified_split(student, y, fraction, seeds):
     wanted = {label: round(fraction * count) for label, count in Counter(y.tolist()).items()}
+    found = []
     for seed in seeds:
-        counts = Counter(y[held_out(student, y, fraction, seed)].tolist())
-        if counts != wanted:
+        found.append(Counter(y[held_out(student, y, fraction, seed)].tolist()))
+        if found[-1] != wanted:
+            found += [Counter(y[held_out(student, y, fraction, s)].tolist()) for s in range(8)]
+            counts = Counter(y[held_out(student, y, fraction, seed)].tolist())
+            is_chance = any(other != counts for other in found)
             message = f"expected the test set to hold {wanted}, got {dict(counts)}"
-            fail(message, mistake="split_not_stratified")
+            fail(message, mistake="split_not_stratified" if is_chance else "")
 
 
 def expect_seeded(split, seeds, what):
@@ -112,17 +186,38 @@ def validation_rows(student, y, k, seed):
     return sorted(found)
 
 
+def class_counts(student, y, k, seed):
+    """For each class, its numbers of rows in the validation folds, smallest first."""
+    folds = validation_rows(student, y, k, seed)
+    return {
+        label: sorted(int(np.sum(y[rows] == label)) for rows in folds) for label in np.unique(y)
+    }
+
+
 def expect_stratified_folds(student, y, k, seeds):
     for seed in seeds:
-        folds = validation_rows(student, y, k, seed)
-        for label in np.unique(y):
-            counts = [int(np.sum(y[rows] == label)) for rows in folds]
-            if max(counts) - min(counts) > 1:
+        for label, counts in class_counts(student, y, k, seed).items():
+            if counts[-1] - counts[0] > 1:
+                others = [class_counts(student, y, k, other)[label] for other in [*range(6), seed]]
+                is_chance, is_lumped = any(o != counts for o in others), len({*counts[:-1]}) == 1
+                mistake = (
+                    "folds_not_stratified" if is_chance else "leftovers_in_one_fold" * is_lumped
+                )
                 message = f"The validation folds hold {counts} rows of class {show(label)}."
-                fail(message, mistake="folds_not_stratified")
+                fail(message, mistake=mistake)
+
+
+def expect_a_list(student, y, k, seed):
+    validation_rows(student, y, k, seed)
+    if student.gave_an_iterator:
+        fail("expected a list, got a generator", mistake="folds_read_only_once")
 
 
 def expect_curves(plot, values, train, validation):
+    if sum(len(series.x) == len(values) for series in plot.series) > 2 and not any(
+        series.shows(values, validation) for series in plot.series
+    ):
+        fail(f"expected two curves, got {len(plot.series)}", mistake="a_curve_for_each_fold")
     plot.find(values, train, "training curve")
     plot.find(values, validation, "validation curve")
 
@@ -134,7 +229,12 @@ def expect_legend(plot, values, train, validation):
             message = f"expected train and validation in the legend, got {show(plot.legend)}"
             fail(message, "A line's label is shown only after plt.legend().")
         if not any(series.shows(values, scores) for series in named):
-            fail(f"The curve that the legend calls {named[0].label!r} has other scores.")
+            other = validation if word == "train" else train
+            mistake = "curves_swapped" if named[0].shows(values, other) else ""
+            message = (
+                f"expected the curve {named[0].label!r} at {show(scores)}, got {show(named[0].y)}"
+            )
+            fail(message, mistake=mistake)
 
 
 def expect_axes(student, model, name, values, X, y, folds):

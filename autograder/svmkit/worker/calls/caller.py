@@ -79,6 +79,7 @@ class Caller:
         kwargs = dict(zip(request.kwargs, given[len(args) :], strict=True))
         try:
             value = self._result(request, args, kwargs)
+            outcome.is_iterator = hasattr(type(value), "__next__")
             room = MAX_VARIABLE if request.name in self._spec.variables else MAX_VALUES
             outcome.value = plain(value, lambda item: self._keep(item, request), room)
         finally:
