@@ -21,7 +21,7 @@ def submission(hw1, kind):
     ]
     return {
         "right": ("hw1.ipynb", as_notebook("from google.colab import x", solution(hw1)), 100),
-        "half": ("hw1.py", solution(hw1, wrong).split("def cross_val_score")[0], 36),
+        "half": ("hw1.py", solution(hw1, wrong).split("def cross_val_score")[0], 42.5),
         "blank": ("hw1.py", student_script(hw1), 0),
     }[kind]
 

@@ -25,11 +25,9 @@ from sklearn.svm import SVC
 from trainer import train_linear
 
 
-class grader:
-    """Leave each grader.check where it is: its question's variables are read there."""
-
-    def check(question):
-        pass
+# Leave each grader.check where it is: its question's variables are read there.
+import builtins, types
+builtins.grader = types.SimpleNamespace(check=lambda question: None)
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):

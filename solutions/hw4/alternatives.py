@@ -162,6 +162,13 @@ def folds_repeated_once(y, k, seed):
     return tuple(RepeatedStratifiedKFold(n_splits=k, n_repeats=1, random_state=seed).split(y, y))
 
 
+@alternative("make_folds")
+def folds_from_fold_numbers(y, k, seed):
+    fold_of = np.empty(len(y), dtype=int)
+    fold_of[np.concatenate(shuffled_classes(y, seed))] = np.arange(len(y)) % k
+    return [(np.flatnonzero(fold_of != j), np.flatnonzero(fold_of == j)) for j in range(k)]
+
+
 @alternative("recalls")
 def recalls_by_counting(y_true, y_pred):
     hits = Counter(true for true, guess in zip(y_true, y_pred, strict=True) if true == guess)

@@ -2,11 +2,23 @@
 
 import re
 from collections import Counter
+from numbers import Real
 
 import numpy as np
 from inputs import given
 
-from svmkit.checks import Failure, applied, expect, fail, numbers, parts, plot_of, show, stand_in
+from svmkit.checks import (
+    Failure,
+    applied,
+    close,
+    expect,
+    fail,
+    numbers,
+    parts,
+    plot_of,
+    show,
+    stand_in,
+)
 
 
 @stand_in
@@ -213,10 +225,37 @@ def expect_a_list(student, y, k, seed):
         fail("expected a list, got a generator", mistake="folds_read_only_once")
 
 
+COLUMNS = {
+    "train": "the mean of each fold's model's score on that fold's own training rows",
+    "validation": "the mean of the folds' validation scores",
+    "spread": "the standard deviation of the folds' validation scores, as np.std gives it",
+}
+
+
+def what_is_off(got, wanted):
+    """A hint for a search's table of which only one thing is wrong."""
+    if set(got) != set(wanted) or len(got) != len(wanted) or got.isna().to_numpy().any():
+        return ""
+    if not all(isinstance(item, Real) for item in got.to_numpy().flat):
+        return ""
+    ours, theirs = wanted.to_numpy(float), got[list(wanted)].to_numpy(float)
+    wrong = [name for name in wanted if not close(got[name].to_numpy(float), wanted[name], 1e-6)]
+    if wrong and close(sorted(theirs.tolist()), sorted(ours.tolist()), 1e-6):
+        return "Your rows are right, but in another order. Keep the search's own."
+    if wrong and not COLUMNS.keys() & wrong:
+        return "Your scores are right, but stand beside other hyperparameters than their own."
+    if len(wrong) == 1:
+        return f"Only the column {wrong[0]} is wrong. It is {COLUMNS[wrong[0]]}."
+    return ""
+
+
 def expect_curves(plot, values, train, validation):
-    if sum(len(series.x) == len(values) for series in plot.series) > 2 and not any(
-        series.shows(values, validation) for series in plot.series
-    ):
+    for series in plot.series:
+        if series.shows(series.x, validation) and not series.shows(values, validation):
+            message = f"expected the scores at x = {show(values)}, got them at {show(series.x)}"
+            fail(message, "Your scores are right. Plot them against `values` themselves.")
+    has_both = all(any(s.shows(values, y) for s in plot.series) for y in (train, validation))
+    if sum(len(series.x) == len(values) for series in plot.series) > 2 and not has_both:
         fail(f"expected two curves, got {len(plot.series)}", mistake="a_curve_for_each_fold")
     plot.find(values, train, "training curve")
     plot.find(values, validation, "validation curve")

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Homework 4: the same in scikit-learn
 #
-# You have written an SVM, folds and a grid search by hand. At work you will use a library for these, and the hard part moves: the code always runs, and the question is whether the number that it prints is true. Here you make a model that scikit-learn can work with, meet three ways in which a score can flatter you, and then do the whole job with scikit-learn's own SVM. You need numpy, and the ideas of an SVM and of cross-validation. What you need of scikit-learn and pandas is explained here.
+# You have written an SVM, folds and a grid search by hand. At work you will use a library for these, and the hard part moves: wrong code often runs without complaint, and the question is whether the number that it prints is true. Here you make a model that scikit-learn can work with, meet three ways in which a score can flatter you, and then do the whole job with scikit-learn's own SVM. You need numpy, and the ideas of an SVM and of cross-validation. What you need of scikit-learn and pandas is explained here.
 #
 # **How it is graded.** There are {{total}} points. After each question, `grader.check` runs the *public checks*, which carry no points and tell you what is wrong. The points come from *hidden checks*, which try the same things on other inputs. One mistake costs once: if a later function fails only because it calls a wrong earlier one, it keeps its marks. Question 12 is answered in words, and the staff mark it. Question 13 is six short concept questions, placed where each idea comes up ({{q13.points}}). Question 14 asks for variables, not a function.
 #
@@ -13,7 +13,7 @@
 # - Each function has at least {{q1.seconds}} s of CPU time for all its checks together, which is several times what it needs.
 # - The grader runs all your cells from top to bottom, as Restart and Run All does. Add as many experiments as you like: it goes on after an error, and stops a statement that takes more than a few seconds.
 #
-# **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be anything: numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers. Use them as they are: they need not cover all the rows. A *score* says how good a model is, and a row's *decision value* is its $w \cdot x + b$.
+# **Notation.** Unless a question says otherwise, `X` is a float array of shape `(n, d)`, and `y` is an array of shape `(n,)`. Its labels may now be any whole numbers, or text such as `"ham"` and `"spam"`. `folds` is a list of pairs `(train_idx, val_idx)` of row numbers. Use them as they are: they need not cover all the rows. A *score* says how good a model is, and a row's *decision value* is its $w \cdot x + b$.
 
 # %%
 from collections.abc import Sequence
@@ -59,7 +59,7 @@ def folds_of(y: np.ndarray, k: int = 5) -> list[tuple]:
 #
 # The first two are kept apart for a reason. To try a model on five folds, scikit-learn calls `clone(model)` five times. `clone` reads the hyperparameters, and passes them to `__init__` to make a fresh object that has learnt nothing. So `__init__` must not set `coef_`, not even to `None`: an attribute that ends in `_` tells scikit-learn that the model is fitted.
 #
-# The methods alone are not enough. `BaseEstimator` adds `get_params` and `set_params`, by which `clone` and a search read and change the hyperparameters. `ClassifierMixin` marks the class as a classifier, and that is why `cv=3` will keep the mixture of classes in each fold.
+# The methods alone are not enough. `BaseEstimator` adds `get_params` and `set_params`, by which `clone` and a search read and change the hyperparameters. `ClassifierMixin` marks the class as a classifier, so that when you later ask for three folds (`cv=3`), each keeps the mixture of classes.
 #
 # You are given the trainer: `train_linear(X, y, C)` returns `(w, b)` for labels of −1 and +1. It squares the hinge loss of homework 1, which lets it find the exact minimum in a few milliseconds. Use this one, not your own, so that your numbers match the checks.
 #
@@ -167,7 +167,7 @@ figures.stratification()
 #
 # `train_test_split(X, y, ...)` shuffles the rows and returns `X_train, X_test, y_train, y_test`, in that order. Three of its keyword arguments matter here: `test_size` is the fraction of the rows to hold out, `random_state` is the seed, and `stratify` takes the labels whose mixture is to be kept.
 #
-# Return those four parts. The split is shuffled and stratified, the same seed gives the same split, and another seed gives another. With 90 rows of ham, 10 of spam and a `test_fraction` of 0.2, the test set has 18 of ham and 2 of spam. Where the shares are not whole numbers, `train_test_split` rounds the test set up; the checks use none such.
+# Return those four parts. The split is shuffled and stratified, the same seed gives the same split, and another seed gives another. With 90 rows of ham, 10 of spam and a `test_fraction` of 0.2, the test set has 18 of ham and 2 of spam. If the fraction gives no whole number of rows, the test set's size is rounded up, and each class gets about its share. The checks use no such case.
 
 
 # %%
@@ -480,6 +480,8 @@ if ready(1, 2, 7, 10):
     curve_of_the_filter()
 
 # %% [markdown]
+# Beyond $C = 0.01$, only the training score really rises. The validation score wiggles by less than it differs from fold to fold, so the growing gap buys nothing.
+#
 # **Concept 13e.** At some $C$, the training score is 0.56 and the validation score 0.55. What should you try first?
 #
 # - **a.** A smaller $C$, since the model over-fits.
@@ -493,7 +495,7 @@ answer_curve = "b"  # SOLUTION
 # %% [markdown]
 # ### Question 11: nested cross-validation ({{q11.points}})
 #
-# Even a pipeline on independent rows leaves a leak. The winner of a search was chosen *for* its validation score, so that score holds some luck, just as the 20 best features did. The more combinations you try, the more luck the best of them has.
+# Even with a pipeline that leaks nothing, a search's best score is too hopeful. The winner of a search was chosen *for* its validation score, so that score holds some luck, just as the 20 best features did. The more combinations you try, the more luck the best of them has.
 #
 # The cure is the same too: treat the whole search as one estimator, and cross-validate *that*. After `fit`, a `GridSearchCV` has refitted its winner to all the rows that it was given, and its `predict` and `score` use that model. That `score` goes by the search's own `scoring`. For each **outer** fold, then:
 #
@@ -586,7 +588,7 @@ grader.check("q13")
 #
 # In practice you will use scikit-learn's own SVM, `SVC`. By default it has the RBF kernel $\exp(-\gamma \lVert x - z \rVert^2)$, so there are two hyperparameters. `C` is the price of a margin violation, as before. A larger `gamma` lets each training point act only nearer to itself, so the boundary can bend more.
 #
-# So far you have only *measured* what a rare class does. `SVC(class_weight="balanced")` treats it: each class's `C` is multiplied by $n / (2\,n_\text{class})$, so that both classes weigh the same in all.
+# So far you have only *measured* what a rare class does. `SVC(class_weight="balanced")` makes up for it: each class's `C` is multiplied by $n / (2\,n_\text{class})$, so that both classes have the same total weight.
 #
 # Build a spam filter from `X_mail` and `y_mail`. This time write no function, and set these variables:
 #
@@ -621,4 +623,4 @@ if ready(14):
     print(f"Its score in the search: {search.best_score_:.2f}. On the test rows: {test_score:.2f}.")
 
 # %% [markdown]
-# Report the second number. It has no luck from the search in it, but it has luck of its own: the test rows hold only 12 spam emails, so each of those moves it by 0.04.
+# Report the second number. It has no luck from the search in it, but it has luck of its own: the test rows hold only 12 spam emails, so each of those moves it by 0.04, and it is easily off by 0.1. So do not read much into the gap between the two numbers: most of it is chance.

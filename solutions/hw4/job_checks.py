@@ -47,6 +47,11 @@ def balanced_accuracy(search, X, y):
 
 
 @stand_in
+def plain_accuracy(search, X, y):
+    return (search.predict(X) == y).mean()
+
+
+@stand_in
 def own_score(search, X, y):
     return search.score(X, y)
 
@@ -70,11 +75,9 @@ def expect_split(student, train, test):
     for name, wanted in (("train", train), ("test", test)):
         X, y = part(student, name)
         spam = int(np.sum(y == "spam"))
-        if len(y) != wanted[0] or 10 * spam != len(y):
-            fail(
-                f"expected {wanted[0]} rows in X_{name}, a tenth of them spam, got {len(y)} with "
-                f"{spam}"
-            )
+        expect(len(y), wanted[0], f"the number of rows in X_{name}", hint="Hold out a quarter.")
+        hint = "A tenth of each part must be spam. Is the split stratified by y_mail?"
+        expect(spam, len(y) // 10, f"the number of spam emails in y_{name}", hint=hint)
         if fingerprint(X, y) != wanted:
             fail(
                 f"X_{name} and y_{name} have other rows than the handout's split gives them.",
@@ -90,7 +93,8 @@ def facts(student):
     if not found:
         fail(
             f"search is a {class_name(search)} that has no best_estimator_.",
-            "It must be a GridSearchCV whose fit has been called, and which refits its winner.",
+            "Its fit must have run without an error, and must refit the winner. In a grid, a "
+            "pipeline's hyperparameters have names such as svm__C.",
         )
     return found
 
@@ -133,12 +137,18 @@ def expect_test_score(student):
     X, y = part(student, "test")
     facts(student)
     wanted = applied(balanced_accuracy, student.search, X, y)
-    is_the_searches = close(
-        numbers(student.test_score, (), "test_score"), student.search.best_score_
-    )
-    if not close(numbers(student.test_score, (), "test_score"), wanted):
-        message = (
-            f"test_score is {show(student.test_score)}, and search gets a balanced accuracy of "
-            f"{show(wanted)} on X_test."
+    others = {
+        "searchs_score_reported": student.search.best_score_,
+        "plain_accuracy_reported": applied(plain_accuracy, student.search, X, y),
+        "training_score_reported": applied(
+            balanced_accuracy, student.search, *part(student, "train")
+        ),
+    }
+    if not close(got := numbers(student.test_score, (), "test_score"), wanted):
+        fitting = [mistake for mistake, its in others.items() if close(got, its)]
+        fail(
+            f"test_score is {show(float(got))}, and search gets a balanced accuracy of "
+            f"{show(wanted)} on X_test.",
+            "Score the search as it is, on the test rows, without fitting or rounding.",
+            mistake=fitting[0] if len(fitting) == 1 else "",
         )
-        fail(message, mistake="searchs_score_reported" if is_the_searches else "")

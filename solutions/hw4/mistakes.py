@@ -412,3 +412,16 @@ def search_by_plain_accuracy():
 def searchs_score_reported():
     """best_score_ is from the search's own folds, and has the winner's luck in it."""
     return search.best_score_
+
+
+@mistake("test_score")
+def plain_accuracy_reported():
+    """That is the plain accuracy, which the pipeline's own `score` gives. Only the search's `score`
+    goes by your `scoring`."""
+    return search.best_estimator_.score(X_test, y_test)
+
+
+@mistake("test_score")
+def training_score_reported():
+    """That is the score on the training rows, which the model has seen."""
+    return search.score(X_train, y_train)

@@ -22,10 +22,11 @@ from check_tools import (
     settings_of,
     steps_of,
     validation_rows,
+    what_is_off,
 )
 from inputs import column, floats, given
 
-from svmkit.checks import applied, check, close, expect, fail, plot_of, raises, show
+from svmkit.checks import applied, check, close, expect, fail, plot_of, raises, show, table
 
 TWO_ROWS = column(0, 2), np.array(["spam", "ham"])
 SQUARE = floats([0, 0], [0, 2], [2, 0], [2, 2]), np.array([3, 7, 3, 7])
@@ -149,6 +150,8 @@ def recalls_of_three_classes(student):
     """The recalls are right where one class is never predicted, and one is only predicted."""
     y_true, y_pred = np.array([2, 5, 5, 9, 5]), np.array([2, 5, 2, 5, 7])
     expect(student.recalls(y_true, y_pred), {2: 1, 5: 1 / 3, 9: 0})
+    hint = "A label that is only predicted has no recall. Has it moved the others along?"
+    expect(student.recalls(np.array([3, 3, 4]), np.array([1, 3, 4])), {3: 0.5, 4: 1}, hint=hint)
 
 
 @check(question=6)
@@ -177,6 +180,11 @@ def the_steps_have_their_names(student):
     expect(applied(steps_of, model), wanted, "the steps")
     expect(settings["k"], 3, "the k of select", hint="SelectKBest keeps 10 unless it is told.")
     expect(settings["C"], 0.5, "the C of svm")
+    student.make_model(1, 2.0)
+    hint = "Each call must make a pipeline and steps of its own."
+    expect(
+        applied(settings_of, model), settings, "the first pipeline, after a second call", hint=hint
+    )
 
 
 @check(question=7)
@@ -221,7 +229,8 @@ def a_table_for_two_hyperparameters(student):
         validation=[0.5492216, 0.5601343, 0.5570055, 0.5500611],
         spread=[0.0368853, 0.0390697, 0.0249216, 0.0248249],
     )
-    expect(student.search_table(neighbours.made(), grid, *MANY), wanted, tolerance=1e-6)
+    got = student.search_table(neighbours.made(), grid, *MANY)
+    expect(got, wanted, tolerance=1e-6, hint=what_is_off(table(got), wanted))
 
 
 ALPHAS = [0.1, 10.0, 1000.0]
@@ -298,14 +307,20 @@ def the_grid_is_searched(student):
 def the_search_is_scored_rightly(student):
     """The search has three stratified folds, and goes by the balanced accuracy."""
     X, y = job_checks.part(student, "train")
-    found = job_checks.facts(student)
-    expect(found["folds"], 3, "the number of folds")
+    job_checks.facts(student)
     scorers = job_checks.own_score, job_checks.balanced_accuracy
     own, balanced = (applied(scorer, student.search, X[::2], y[1::2]) for scorer in scorers)
     if not close(own, balanced):
         fail("search.score is not the balanced accuracy.", mistake="search_by_plain_accuracy")
+    found = job_checks.facts(student)
+    expect(found["folds"], 3, "the number of folds")
     is_usual = job_checks.fingerprint(X, y) == TRAINING_ROWS and found["means"] is not None
-    if is_usual and job_checks.is_weighted(found) and len(found["scores"]) == 9:
+    is_right_otherwise = (
+        (found["rows"], found["kernel"]) == (len(X), "rbf")
+        and {tuple(pair) for pair in found["tried"]} == job_checks.GRID
+        and job_checks.is_weighted(found)
+    )
+    if is_usual and is_right_otherwise:
         hint = "Given a number, GridSearchCV makes stratified folds without shuffling."
         expect(np.mean(found["scores"]), 0.73577, "the mean of the search's scores", 1e-4, hint)
 

@@ -140,3 +140,15 @@ def test_without_mistakes_there_are_still_lines_and_verify_lists_weak_checks(tmp
     checks = folder / "hidden_checks.py"
     checks.write_text(checks.read_text().replace("for n in (3, 4, 50)", "for n in (2,)"))
     assert len(verify(open_key(folder)).survivors) > 1
+
+
+def test_verify_lists_a_mutant_that_gets_a_hint_on_too_little_evidence(tmp_path):
+    folder = example_course(tmp_path)
+    assert verify(open_key(folder)).misnamed == []
+    with (folder / "mistakes.py").open("a") as file:
+        file.write(
+            '\n\n@mistake("mean")\ndef odd_one(x):\n    """You multiply."""\n'
+            "    return sum(x) * len(x) if len(x) < 10 else 0.0\n"
+        )
+    [listed] = verify(open_key(folder)).misnamed
+    assert listed.endswith("gets the hint of odd_one")

@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from support import ASSIGNMENTS, ROOT, run_notebook, run_pytest, scores
 
-from svmkit.authoring.notebook import student_script
+from svmkit.authoring.notebook import IDLE_GRADER, student_script
 from svmkit.authoring.samples import solution
 from svmkit.grading.prepare import open_key
 from svmkit.views.text import summary
@@ -75,7 +75,7 @@ def test_students_get_no_solution_of_any_assignment(built, name):
         assert not [line for line in lines if line in text]
     own = opened(name)
     for answer in own.spec.answers:
-        assert set(re.findall(rf"{answer} = ([^\\\n]*)", text)) <= {"...", '..."'}
+        assert set(re.findall(rf'{answer} = ([^\\\n"]*)', text)) == {"..."}
     explanations = re.findall(
         r'"[a-d]": "(.{30,}?)"', own.assignment.files.text("hidden_checks/concepts.py")
     )
@@ -142,7 +142,7 @@ def test_pytest_checks_the_script_without_svmkit(unzipped, name):
     folder, key = unzipped(name), opened(name)
     subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
     assert f"{len(key.spec.graded)} failed" in run_pytest(folder).stdout
-    (folder / f"{name}.py").write_text(solution(key))
+    (folder / f"{name}.py").write_text(f"{IDLE_GRADER}\n{solution(key)}")
     subprocess.run([sys.executable, f"{name}.py"], cwd=folder, check=True)
     assert run_pytest(folder).returncode == 0
 
@@ -218,7 +218,7 @@ def test_partial_credit_follows_the_size_of_the_mistake(hw1, graded):
 
     assert min(share("last_point_for_best", 4), share("bad_k_accepted", 7)) > 0.8
     assert share("not_normalised", 4) >= 0.5  # a sound descent, which reaches the optimum
-    assert max(share("returns_the_start", 4), share("pairs_swapped", 7)) < 0.2
+    assert max(share("returns_the_start", 4), share("same_fold_every_time", 7)) < 0.2
 
 
 def test_a_wrong_concept_answer_is_explained_only_once_grades_are_published(hw1, graded):

@@ -1,4 +1,5 @@
-"""List the mutants that keep full marks, and that equivalent.toml does not explain.
+"""List the mutants that keep full marks, and that equivalent.toml does not explain, or get a
+hint that may be false.
 
 Usage: mutants.py [ASSIGNMENT]
 """
@@ -21,8 +22,8 @@ def main(name=None):
         explained = [line for lines in equivalent.get(folder.name, {}).values() for line in lines]
         new = [line for line in found.survivors if line not in explained]
         print(f"{folder.name}: {found.mutants} mutants, {len(found.survivors)} survive", end="")
-        print(f", {len(new)} unexplained", *new, sep="\n  ")
-        unexplained += len(new)
+        print(f", {len(new)} unexplained", *new, *found.misnamed, sep="\n  ")
+        unexplained += len(new) + len(found.misnamed)
     sys.exit(bool(unexplained))
 
 

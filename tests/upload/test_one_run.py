@@ -220,7 +220,7 @@ def test_a_librarys_setting_lasts(graded):
         "    return fill.transform(train), fill.transform(test)\n"
     )
     result = graded(solution(hw4) + fill, hw4)
-    assert result.questions[5].score == 6, result_text(result)
+    assert result.questions[5].score == 4, result_text(result)
 
 
 def test_the_handouts_figures_are_left_out_but_a_list_of_that_name_is_not(graded, hw1):

@@ -21,11 +21,11 @@ from svmkit.upload.written import CLOSING, HEADING, PLACEHOLDER
 from svmkit.views.pages import render
 
 _ANSWER = "@@ the answer to question {} @@"
-_IDLE_GRADER = '''class grader:
-    """Leave each grader.check where it is: its question's variables are read there."""
-
-    def check(question):
-        pass'''
+# Among the builtins, it does not replace a notebook's `grader` when that has `%run` the script.
+IDLE_GRADER = """\
+# Leave each grader.check where it is: its question's variables are read there.
+import builtins, types
+builtins.grader = types.SimpleNamespace(check=lambda question: None)"""
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -54,7 +54,7 @@ def student_script(key: AnswerKey) -> str:
     answers = [block for block in code if block.partition(" ")[0] in key.spec.answers]
     blocks = [block for block in code if block not in answers]
     if key.spec.variables:
-        blocks.insert(1, _IDLE_GRADER)
+        blocks.insert(1, IDLE_GRADER)
     if answers:
         heading = "# Read the concept questions in the notebook, and answer them here."
         blocks.append("\n".join([heading, *answers]))

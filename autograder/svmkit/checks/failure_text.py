@@ -37,7 +37,9 @@ def failure_text(failure: Failure, calls: list[Call], runner: Runner, spec: Spec
 def _of_a_variable(failure: Failure, calls: list[Call], runner: Runner) -> str:
     """The last use of its object, if that is a call; the message; and where it is made."""
     name, lines = calls[-1].name, [failure.message]
-    if calls[-1].request.task in (METHOD, APPLY) or (failure.problem and len(calls) > 1):
+    request = calls[-1].request
+    is_a_call = request.task == METHOD or (request.task == APPLY and len(request.args) > 2)
+    if is_a_call or (failure.problem and len(calls) > 1):
         lines.insert(0, _expression(calls))
     moment = next(c.request.detail for c in calls if (c.name, c.request.task) == (name, READ))
     where = runner.call(Request(name, task=WHERE, detail=moment, serial=len(calls))).value

@@ -1,5 +1,7 @@
 """What a student is told of the top-level statements that did not come to their end."""
 
+import re
+
 from svmkit.model.outcome import BLANK
 from svmkit.model.result import CheckResult
 from svmkit.model.show import clean, count
@@ -28,7 +30,7 @@ def stop_notes(session: Session, public: list[CheckResult]) -> list[str]:
     variables = session.spec.variables
     blank = {check.function for check in public if check.problem == BLANK}.intersection(variables)
     failing = {check.function for check in public if not check.passed} - blank
-    reasons = unfinished(session)
+    reasons, errors = unfinished(session), session.state.errors
     suspects = [number for number in session.program.behind_all(failing) if number in reasons]
     named = list(dict.fromkeys([*suspects, *sorted(stopped)]))
     notes = []
@@ -36,6 +38,8 @@ def stop_notes(session: Session, public: list[CheckResult]) -> list[str]:
         where = clean(statements[number].where, 300)
         beginning = clean(statements[number].text.strip().partition("\n")[0], 50)
         note = f"{where} {reasons[number]} It begins `{beginning}`."
+        if error := re.search(r"(?m)^[\w.]+(Error|Exception): .*", errors.get(number, "")):
+            note += f" The error is `{clean(error[0], 160)}`."
         if number in suspects:
             note += " What it sets is missing or stale, and work that fails its checks needs that."
         notes.append(note)

@@ -65,7 +65,7 @@ def error_name(error: BaseException) -> str:
 def explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     """Fill in the problem and the message of a call that raised `error`."""
     outcome.error = error_name(error)
-    cause = why_missing(error)
+    cause, places = why_missing(error), _places(error)
     if cause and cause.problem == LIBRARY:
         error = cause
     elif isinstance(error, ModuleNotFoundError) and error.name and not is_library(error.name, spec):
@@ -75,7 +75,8 @@ def explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     elif isinstance(error, NotImplementedError) and (left := _placeholder_left(error, spec)):
         outcome.problem, outcome.message = left
     elif isinstance(error, Unavailable):
-        outcome.problem, outcome.message = error.problem, str(error)
+        used_at = places[-1:] if error.problem == LIBRARY else []
+        outcome.problem, outcome.message = error.problem, "\n".join([*used_at, str(error)])
     else:
         outcome.problem = LIMIT if isinstance(error, MemoryError) else RAISED
         text = describe(error)
@@ -110,13 +111,16 @@ def why_missing(error: BaseException) -> Unavailable | None:
 
 def describe(error: BaseException) -> str:
     """An exception, after the student's own last lines that led to it."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_students(f.filename)]
-    lines = [
-        f"{place_of(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
-        for frame in frames[-3:]
-    ]
     last = traceback.format_exception_only(error)[-1].strip()
-    return "\n".join([*dict.fromkeys(lines), last[:500]])
+    return "\n".join([*dict.fromkeys(_places(error)[-3:]), last[:500]])
+
+
+def _places(error: BaseException) -> list[str]:
+    return [
+        f"{place_of(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if is_students(frame.filename)
+    ]
 
 
 def place_of(filename: str) -> str:

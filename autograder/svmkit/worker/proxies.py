@@ -47,7 +47,7 @@ class Absent:
         self._error, self._is_running = error, is_running
 
     def refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
-        raise self._error
+        raise self._error.with_traceback(None)
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Absent":
         Absent.uses += 1

@@ -105,7 +105,7 @@ def compare_runs(student, reference, *runs):
         expect(student.train_svm(*args), reference.train_svm(*args), ("w", "b"), tolerance=1e-7)
 
 
-@check(question=4, weight=4)
+@check(question=4, weight=3.5)
 def steps_between_mirror_images(student, reference, rng):
     """w takes the right steps where the two classes mirror each other, so that b stays 0."""
     for d, steps in [(2, [0.05]), (3, [0.02, 0.05, 0.03])]:
@@ -119,7 +119,7 @@ def one_step(student, reference, rng):
     compare_runs(student, reference, *(short_run(seed_from(rng), 3, d, 1, 1) for d in (2, 2, 1)))
 
 
-@check(question=4, weight=2)
+@check(question=4, weight=1.5)
 def several_steps(student, reference, rng):
     """Several steps follow the stated method."""
     sizes = [(3, 2, 2), (3, 2, 3), (5, 2, 4), (5, 5, 6), (15, 3, 6), (21, 4, 8)]
@@ -127,7 +127,7 @@ def several_steps(student, reference, rng):
     compare_runs(student, reference, *runs)
 
 
-@check(question=4, weight=3)
+@check(question=4, weight=2)
 def best_point(student, reference, rng):
     """The result is the best point visited, wherever on the way that was."""
     plans = [(2, 1), (1, 0), (3, 2), (4, 2), (5, 3)]
@@ -150,7 +150,7 @@ def comeback(seed):
                 return X, y, C, steps
 
 
-@check(question=4)
+@check(question=4, weight=0.5)
 def nothing_to_do(student, reference, rng):
     """Steps may be an array or empty, and a subgradient of zero ends the walk."""
     X, y, C, _ = short_run(seed_from(rng), 3, 2, 1, 1)
@@ -161,7 +161,7 @@ def nothing_to_do(student, reference, rng):
     compare_runs(student, reference, (X, y, C, []), (X, y, C, np.array([])), twins, exact, unit)
 
 
-@check(question=4)
+@check(question=4, weight=0.5)
 def default_steps(student, reference, rng):
     """Without step_sizes, it takes the thousand default steps."""
     size = float(rng.choice([0.001, 0.002]))  # the minimum is so far away that w is their sum
@@ -192,13 +192,13 @@ def expect_optimum(student, X, y, lowest, C):
         fail(f"expected J within 3% of scikit-learn's {lowest:.4f}, got {got:.4f}")
 
 
-@check(question=4, weight=3)
+@check(question=4, weight=4.5)
 def optimum_of_a_small_problem(student, rng):
     """With 200 shrinking steps, J comes within 3% of scikit-learn's on 8 points."""
     expect_optimum(student, *solved_by_svc(seed_from(rng), 8, 2, 0.5), 0.5)
 
 
-@check(question=4, weight=3)
+@check(question=4, weight=4.5)
 def optimum_of_a_larger_problem(student, rng):
     """With 200 shrinking steps, J comes within 3% of scikit-learn's on 24 points."""
     X, y, lowest = solved_by_svc(seed_from(rng), 24, 3, 0.3)

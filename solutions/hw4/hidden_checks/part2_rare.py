@@ -103,3 +103,5 @@ def labels_on_one_side(student, reference, rng):
     y_true, y_pred = guesses(rng, [1, 2, 3], 12)
     y_pred = np.append(4, np.where(y_pred == 3, 1, y_pred)[1:])
     expect(student.recalls(y_true, y_pred), reference.recalls(y_true, y_pred))
+    y_pred = np.append(0, y_true[1:])  # and one that is sorted before the others
+    expect(student.recalls(y_true, y_pred), reference.recalls(y_true, y_pred))

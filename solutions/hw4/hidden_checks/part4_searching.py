@@ -52,8 +52,12 @@ def spread_column(student, reference, rng):
 def whole_table(student, reference, rng):
     """For two hyperparameters, the table has just the right rows and columns."""
     grid = {"weights": ["uniform", "distance"], "n_neighbors": [5, 3]}
-    arguments = neighbours.made(), grid, *problem(rng, 90)
-    expect(student.search_table(*arguments), reference.search_table(*arguments))
+    while True:  # until no sorting by the scores could leave the rows as they are
+        arguments = neighbours.made(), grid, *problem(rng, 90)
+        wanted = reference.search_table(*arguments)
+        if np.ptp(np.sign(np.diff(table(wanted)["validation"]).round(6))) == 2:
+            break
+    expect(student.search_table(*arguments), wanted)
 
 
 def curves(student, reference, rng, model, name, values, are_balanced=False):
