@@ -25,9 +25,11 @@ from sklearn.svm import SVC
 from trainer import train_linear
 
 
-# Leave each grader.check where it is: its question's variables are read there.
-import builtins, types
-builtins.grader = types.SimpleNamespace(check=lambda question: None)
+class grader:
+    """Leave each grader.check where it is: its question's variables are read there."""
+
+    def check(question):
+        pass
 
 
 class LinearSVM(ClassifierMixin, BaseEstimator):

@@ -15,6 +15,15 @@ def train(X, y, C):
     return y @ X / len(y), float(np.log10(C))
 
 
+def expect_a_near_tie_decided(student, rows):
+    """C = 10 gets one more of the validation rows right than C = 1 does."""
+    X, y = np.append([1.0, -0.5], np.full(rows - 1, 2.0))[:, None], np.ones(rows + 1)
+    got = student.select_C(train, X, y, [1.0, 10.0], [(np.array([0]), np.arange(1, rows + 1))])
+    best_C, scores = parts(got, "best_C", "scores")
+    expect(scores, [1 - 1 / rows, 1], "scores")
+    expect(best_C, 10.0, "best_C", hint="The scores are close, and only an exact tie is a tie.")
+
+
 def expect_between(student, w, b, X, y, C, one, other):
     """`one` is the gradient just below this b, `other` just above. At b, any mixture is right."""
     expect(student.svm_subgradient(w, b - 2**-10, X, y, C), one, ("g_w", "g_b"))
@@ -102,7 +111,8 @@ def explain_folds(got, n, k):
     shown = f"The validation folds are {show([sorted(val) for _, val in got])}."
     if len(got) != k:
         fail(f"expected {k} folds, got {len(got)}. {shown}", mistake="wrong_number_of_folds")
-    if k > 2 and sorted(row for rows, _ in got for row in rows) == everything:
+    are_whole = all(sorted([*rows, *val]) == everything for rows, val in got)
+    if k > 2 and are_whole and sorted(row for rows, _ in got for row in rows) == everything:
         fail(f"Each row is trained on only once. {shown}", mistake="pairs_swapped")
     if again := sorted(row for row, times in validated.items() if times > 1):
         is_one_fold = len({frozenset(val) for _, val in got}) == 1

@@ -161,6 +161,26 @@ def expect_table_search(student, grid, scores, best_params):
     expect_search(student, args, best_params, scores)
 
 
+@stand_in
+def look_up_by_fold(model, X, y, table=None):
+    """returns table[C][j], where j is the validation row."""
+    return table[model["C"]][int(np.ravel(X)[0])]
+
+
+def expect_the_best_mean(student, top):
+    """C = 1 wins the most folds, C = 100 has the `top` score, and C = 10 the best mean."""
+    table = {1: [0.625, 0.625, 0.25], 10: [0.5, 0.5, 0.875], 100: [0, 0, top]}
+    folds = [(np.delete(range(3), j), np.array([j])) for j in range(3)]
+    data = np.arange(3.0)[:, None], np.array([1, -1, 1])
+    got = search(
+        student, remember, look_up_by_fold.using(table=table), *data, {"C": [*table]}, folds
+    )
+    if not (isinstance(got[0], dict) and got[0] == {"C": 10}):
+        hint = "Your scores are right. The winner is the one with the highest of just those means."
+        is_right = close(got[1], [0.5, 0.625, top / 3])
+        fail(f"expected best_params = {{'C': 10}}, got {show(got[0])}", hint * is_right)
+
+
 def expect_line(student, args, w, low, high=None):
     """The student's w is the one best w, and b is among the best, which go from low to high."""
     got_w, got_b = parts(student.fit_svr(*args), "w", "b")

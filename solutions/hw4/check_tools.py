@@ -26,7 +26,10 @@ def neighbours():
     """is a KNeighborsClassifier."""
     from sklearn.neighbors import KNeighborsClassifier
 
-    return KNeighborsClassifier(algorithm="kd_tree")
+    model = KNeighborsClassifier(algorithm="kd_tree")
+    settings = model.get_params()
+    model.is_unchanged = lambda: model.get_params() == settings
+    return model
 
 
 @stand_in
@@ -194,6 +197,8 @@ def validation_rows(student, y, k, seed):
         found.append(sorted(map(int, val)))
     if sorted(row for rows in found for row in rows) != everything:
         message = f"Not every row is validated exactly once: {show(found)}"
+        if sum(map(len, found)) == len({row for rows in found for row in rows}):
+            fail(message, "Some rows are in no fold. What becomes of a class's leftover rows?")
         fail(message, mistake="folds_that_overlap")
     return sorted(found)
 
@@ -234,7 +239,9 @@ COLUMNS = {
 
 def what_is_off(got, wanted):
     """A hint for a search's table of which only one thing is wrong."""
-    if set(got) != set(wanted) or len(got) != len(wanted) or got.isna().to_numpy().any():
+    if len(got) != len(wanted):
+        return f"You have {len(got)} rows. Each value meets each value of the other name, once."
+    if set(got) != set(wanted) or got.isna().to_numpy().any():
         return ""
     if not all(isinstance(item, Real) for item in got.to_numpy().flat):
         return ""
@@ -244,8 +251,8 @@ def what_is_off(got, wanted):
         return "Your rows are right, but in another order. Keep the search's own."
     if wrong and not COLUMNS.keys() & wrong:
         return "Your scores are right, but stand beside other hyperparameters than their own."
-    if len(wrong) == 1:
-        return f"Only the column {wrong[0]} is wrong. It is {COLUMNS[wrong[0]]}."
+    if 0 < len(wrong) < len(COLUMNS) and set(wrong) <= set(COLUMNS):
+        return " ".join(f"The column {name} is wrong: it is {COLUMNS[name]}." for name in wrong)
     return ""
 
 

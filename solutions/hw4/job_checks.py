@@ -35,7 +35,7 @@ def facts_of(search):
         "means": scalers[0].mean_ if scalers else None,
         "folds": search.n_splits_,
         "tried": [[setting(p, "C"), setting(p, "gamma")] for p in results["params"]],
-        "scores": results.get("mean_test_score"),
+        "scores": results.get("mean_test_score", results.get(f"mean_test_{search.refit}")),
     }
 
 
@@ -135,7 +135,12 @@ def expect_weights(student):
 
 def expect_test_score(student):
     X, y = part(student, "test")
-    facts(student)
+    if facts(student)["means"] is None:  # scaling by hand has cost its marks elsewhere
+        train, _ = part(student, "train")
+        scaled = (X - train.mean(axis=0)) / np.where(train.std(axis=0), train.std(axis=0), 1)
+        by_hand = applied(balanced_accuracy, student.search, scaled, y)
+        if close(numbers(student.test_score, (), "test_score"), by_hand):
+            return
     wanted = applied(balanced_accuracy, student.search, X, y)
     others = {
         "searchs_score_reported": student.search.best_score_,
@@ -149,6 +154,7 @@ def expect_test_score(student):
         fail(
             f"test_score is {show(float(got))}, and search gets a balanced accuracy of "
             f"{show(wanted)} on X_test.",
-            "Score the search as it is, on the test rows, without fitting or rounding.",
+            "Score the search as it is on the test rows, with no more fitting. A metric takes "
+            "the true labels first.",
             mistake=fitting[0] if len(fitting) == 1 else "",
         )

@@ -120,7 +120,8 @@ def parts_in_another_order(X, y, test_fraction, seed):
 
 @mistake("make_folds")
 def folds_not_stratified(y, k, seed):
-    """The mixture of classes is left to chance. Does your splitter look at the labels?"""
+    """The mixture of classes is left to chance. Does your splitter get the labels, and in the
+    order of the rows?"""
     return list(KFold(k, shuffle=True, random_state=seed).split(y))
 
 
@@ -372,6 +373,14 @@ def the_searches_own_scores(model, grid, X, y, folds, inner_k):
 def inner_search_by_plain_accuracy(model, grid, X, y, folds, inner_k):
     """The winner is chosen by plain accuracy. The search has a `scoring` of its own."""
     return cross_val_score(GridSearchCV(model, grid, cv=inner_k), X, y, cv=folds, scoring=BALANCED)
+
+
+@mistake("nested_scores")
+def inner_k_not_used(model, grid, X, y, folds, inner_k):
+    """Your search always has five folds, which is its default."""
+    return cross_val_score(
+        GridSearchCV(model, grid, scoring=BALANCED), X, y, cv=folds, scoring=BALANCED
+    )
 
 
 # Question 14. Each runs after the reference's code, and gives other values to its variables.

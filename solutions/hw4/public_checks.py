@@ -26,7 +26,7 @@ from check_tools import (
 )
 from inputs import column, floats, given
 
-from svmkit.checks import applied, check, close, expect, fail, plot_of, raises, show, table
+from svmkit.checks import applied, check, close, expect, fail, parts, plot_of, raises, show, table
 
 TWO_ROWS = column(0, 2), np.array(["spam", "ham"])
 SQUARE = floats([0, 0], [0, 2], [2, 0], [2, 2]), np.array([3, 7, 3, 7])
@@ -44,6 +44,7 @@ def the_handouts_two_rows(student):
 def numbers_as_labels(student):
     """The fit is right for the labels 3 and 7, and another C."""
     expect_line(fitted(student, *SQUARE, C=0.125), [0, 0.5], -0.5)
+    expect_line(fitted(student, column(0, 4), np.array([7, 3])), [-8 / 17], 16 / 17)
 
 
 @check(question=1)
@@ -87,7 +88,11 @@ def scores_of_new_rows(student):
 @check(question=2)
 def labels_of_new_rows(student):
     """predict gives the labels that fit saw."""
-    expect(fitted(student, *TWO_ROWS).predict(column(0.5, 3, 1.25)), ["spam", "ham", "ham"])
+    got = fitted(student, *TWO_ROWS).predict(column(0.5, 3, 1.25))
+    hint = (
+        "A label is cut short. An array of text has room only for the longest that it began with."
+    )
+    expect(got, ["spam", "ham", "ham"], hint=hint * ("'spa'" in show(got)))
     expect(fitted(student, *SQUARE).predict(floats([5, 4], [1, 0.5])), [7, 3])
 
 
@@ -96,6 +101,7 @@ def accuracy_on_new_rows(student):
     """score gives the fraction that is right."""
     y = np.array(["spam", "ham", "ham", "ham"])
     expect(fitted(student, *TWO_ROWS).score(column(0.5, 3, 4, -1), y), 0.75)
+    expect(fitted(student, *TWO_ROWS).score(column(0.5), y[:1]), 1.0)
     expect(
         fitted(student, *TWO_ROWS).score(
             column(-3, -2, 4, 5, 6), np.repeat(["ham", "spam"], [3, 2])
@@ -152,6 +158,7 @@ def recalls_of_three_classes(student):
     expect(student.recalls(y_true, y_pred), {2: 1, 5: 1 / 3, 9: 0})
     hint = "A label that is only predicted has no recall. Has it moved the others along?"
     expect(student.recalls(np.array([3, 3, 4]), np.array([1, 3, 4])), {3: 0.5, 4: 1}, hint=hint)
+    expect(student.recalls(np.array([4, 3, 3]), np.array([4, 3, 4])), {3: 0.5, 4: 1})
 
 
 @check(question=6)
@@ -164,7 +171,10 @@ def gaps_get_the_training_median(student):
         frame(rows, age=floats(1, 2, 2, 9), mass=floats(30, 30, 10, 80)),
         frame([5, 1], age=floats(2, 50), mass=floats(90, 30)),
     )
-    expect(student.fill_missing(train, test), wanted, ("train", "test"))
+    got = parts(student.fill_missing(train, test), "train", "test")
+    has_gaps = any(table(part).isna().to_numpy().any() for part in got)
+    hint = "A gap is left. Is each table that you return one that fillna has returned?"
+    expect(got, wanted, ("train", "test"), hint=hint * bool(has_gaps))
     whole, with_a_gap = frame([0, 1], age=floats(3, 8)), frame([0, 1], age=floats(1, gap))
     wanted = whole, frame([0, 1], age=floats(1, 5.5))
     expect(student.fill_missing(whole, with_a_gap), wanted, ("train", "test"))
@@ -192,7 +202,11 @@ def the_pipeline_uses_k_and_C(student):
     """The pipeline keeps k features, and its SVM has the given C."""
     model = student.make_model(1, 0.125)
     model.fit(floats([1, 0], [2, 10], [3, 0], [5, 10]), np.array([0, 0, 1, 1]))
-    expect(model.decision_function(floats([1, 7], [4, 7])), [-0.5, 0.35714286], tolerance=1e-6)
+    rows, wanted = floats([1, 7], [4, 7]), [-0.5, 0.35714286]
+    expect(model.decision_function(rows), wanted, tolerance=1e-6)
+    student.make_model(1, 1.0).fit(floats([0, 9], [8, 1], [9, 2]), np.array([0, 1, 1]))
+    hint = "The fit of another pipeline has changed this one. Each needs steps of its own."
+    expect(model.decision_function(rows), wanted, tolerance=1e-6, hint=hint)
 
 
 # Eighteen rows, a third of them of class 1, whose four features say only a little about it.
@@ -313,7 +327,8 @@ def the_search_is_scored_rightly(student):
     if not close(own, balanced):
         fail("search.score is not the balanced accuracy.", mistake="search_by_plain_accuracy")
     found = job_checks.facts(student)
-    expect(found["folds"], 3, "the number of folds")
+    hint = "Without `cv`, a search has five." * (found["folds"] == 5)
+    expect(found["folds"], 3, "the number of folds", hint=hint)
     is_usual = job_checks.fingerprint(X, y) == TRAINING_ROWS and found["means"] is not None
     is_right_otherwise = (
         (found["rows"], found["kernel"]) == (len(X), "rbf")

@@ -198,3 +198,48 @@ def test_values_are_shown_where_there_is_no_hint_or_line(graded, unzipped):
     printed, _ = run_notebook(folder / "hw3.ipynb", notebook)
     assert wanted in printed
     assert "again [ 0. -2.]" in printed
+
+
+def test_training_on_the_next_fold_is_not_taken_for_swapped_pairs(told):
+    rest = "np.concatenate(folds[:j] + folds[j + 1 :])"
+    result = told("hw1", (rest, "folds[(j + 1) % k]"))
+    assert result.mistakes(7) == {"training_set_is_not_the_rest"}
+
+
+def test_an_edit_that_wrecks_the_result_is_not_pointed_at(told):
+    result = told("hw2", ("z[d], z[d + 1 :]", "z[d], z[d : d + n]"))
+    assert result.failed(5)
+    assert "solve_qp" not in result.lines(5)
+
+
+def test_a_search_with_two_metrics_is_right(graded):
+    old = 'choices, cv=3, scoring="balanced_accuracy"'
+    new = 'choices, cv=3, scoring=["accuracy", "balanced_accuracy"], refit="balanced_accuracy"'
+    result = graded(changed("hw4", (old, new)), opened("hw4"))
+    assert (result.score, result.looks) == (92, [])
+
+
+def test_changing_the_callers_model_costs_one_check(told):
+    call = "    train, validation = validation_curve("
+    result = told("hw4", (call, f"    model.set_params(**{{name: values[-1]}})\n{call}"))
+    assert result.mistakes(10) == {"changed_argument"}
+    assert 0.5 < result.share(10) < 1
+
+
+@pytest.mark.parametrize(
+    ("number", "line"),
+    [
+        (1, "quadratic_features = lambda X, f=quadratic_features: f(X)[:, f(X).any(axis=0)]"),
+        (6, "support_set = lambda a, X, y, C, f=support_set: f(a, X, y, a.max())"),
+        (6, "support_set = lambda a, X, y, C, f=support_set: f(a, X, y, 0.999 * C)"),
+    ],
+)
+def test_edge_cases_of_hw3_fail_publicly_and_cost_a_little(graded, number, line):
+    result = Told(graded(f"{changed('hw3')}\n{line}\n", opened("hw3")))
+    assert result.failed(number)
+    assert 0.5 < result.share(number) < 1
+
+
+def test_a_failed_public_check_beside_full_marks_needs_a_look(graded):
+    mean = "def mean(x):\n    return 0 if list(x) == [1, 2, 6] else sum(x) / len(x)\n"
+    assert "Question 1 fails a public check, and has full marks." in graded(mean).looks

@@ -21,11 +21,11 @@ from svmkit.upload.written import CLOSING, HEADING, PLACEHOLDER
 from svmkit.views.pages import render
 
 _ANSWER = "@@ the answer to question {} @@"
-# Among the builtins, it does not replace a notebook's `grader` when that has `%run` the script.
-IDLE_GRADER = """\
-# Leave each grader.check where it is: its question's variables are read there.
-import builtins, types
-builtins.grader = types.SimpleNamespace(check=lambda question: None)"""
+IDLE_GRADER = '''class grader:
+    """Leave each grader.check where it is: its question's variables are read there."""
+
+    def check(question):
+        pass'''
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},

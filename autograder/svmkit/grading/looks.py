@@ -25,6 +25,10 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
             found.append(f"{check.function} uses what is not allowed: {_gist(check.output)}")
         elif check.problem == RAISED and check.function in session.spec.answers:
             found.append(f"{check.function} could not be worked out: {check.output}")
+    for question in questions:
+        is_spotless = all(check.passed and not check.output for check in question.hidden)
+        if question.points and is_spotless and not question.passed:
+            found.append(f"Question {question.number} fails a public check, and has full marks.")
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]
 
 

@@ -30,6 +30,13 @@ class Grader:
         kernel.file_at_start()
         protection.note_kernels_own()
         subprocess_worker.keep_one_ready(kit().spec)
+        if shell := kernel.shell():
+            shell.events.register("post_run_cell", self._take_its_name_back)
+
+    def _take_its_name_back(self, result: Any) -> None:
+        """`%run` of the student's script brings in that script's idle class `grader`."""
+        if isinstance(kernel.shell().user_ns.get("grader"), type):
+            kernel.shell().user_ns["grader"] = self
 
     def check(self, question: Any, global_env: dict[str, Any] | None = None) -> Shown:
         """Run one question's public checks, as in `grader.check("q1")`."""

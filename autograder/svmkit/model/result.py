@@ -23,7 +23,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Value:
-    """What one of the student's variables, or a part of a `return`, came to on a failing input."""
+    """What one of the student's expressions came to on a failing input."""
 
     line: int
     name: str

@@ -134,6 +134,8 @@ def best_point(student, reference, rng):
     runs = [short_run(seed_from(rng), 3, 2, count, best) for count, best in plans]
     X, y, C, steps = short_run(seed_from(rng), 3, 2, 1, 1)
     compare_runs(student, reference, *runs, comeback(seed_from(rng)), (X, y, C, steps))
+    far = np.array([[1.0], [-1.0]]) * rng.integers(2, 6)  # J falls on after the last fine is gone
+    compare_runs(student, reference, (far, np.array([1, -1]), 1.0, [0.875, 0.25]))
 
 
 @stored

@@ -2,6 +2,7 @@
 
 import numpy as np
 from check_tools import (
+    expect_a_near_tie_decided,
     expect_allowed,
     expect_even,
     expect_integers,
@@ -292,6 +293,7 @@ def ties_go_to_the_smallest(student, rng):
     """A tie goes to the smallest C, wherever that is in Cs."""
     compare_searches(student, rng, ([4, 4], 1), ([4, 4], 1), shuffled=True, winners=2)
     compare_searches(student, rng, ([4, 4], 1), winners=2)
+    expect_a_near_tie_decided(student, int(rng.integers(1050, 1150)))
 
 
 @check(question=9, weight=0.5)
@@ -327,7 +329,7 @@ def whole_procedure(seed, sizes, d, winners=1):
 
 def compare_procedures(student, reference, rng, *names, winners=1):
     everything = ("best_C", "w", "b", "test_accuracy")
-    for sizes, d in [([3, 3], 1), ([4, 4, 4], 2)]:
+    for sizes, d in [([3, 3], 1), ([4, 3, 5], 2)]:
         args = (train, *whole_procedure(seed_from(rng), sizes, d, winners))
         got, wanted = parts(student.fit_and_test(*args), *everything), reference.fit_and_test(*args)
         for name in names:

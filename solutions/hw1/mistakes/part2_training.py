@@ -393,6 +393,14 @@ def bad_steps_undone(X, y, C, step_sizes=None):
 
 
 @mistake("train_svm")
+def stops_when_nothing_is_fined(X, y, C, step_sizes=None):
+    """You stop once no point is fined. J has a second term, which may still fall."""
+    points = walk(X, y, C, step_sizes)
+    is_free = [np.all(y * (X @ w + b) >= 1) for w, b in points] + [True]
+    return lowest(points[: is_free.index(True) + 1], X, y, C)
+
+
+@mistake("train_svm")
 def not_normalised(X, y, C, step_sizes=None):
     """Your step is s times the whole subgradient. How long should a step be?"""
     return descend(X, y, C, step_sizes, lambda w, b, g_w, g_b, s: (w - s * g_w, b - s * g_b))

@@ -253,7 +253,7 @@ def scored_on_all_rows(train, X, y, C, folds):
 
 @mistake("cross_val_score")
 def trained_on_all_rows(train, X, y, C, folds):
-    """You train on all the rows, so each model has already seen its validation rows."""
+    """Your model has already seen its validation rows. Is it made from all the rows?"""
     return cross_val_score(train, X, y, C, [(np.arange(len(y)), rows) for _, rows in folds])
 
 
@@ -512,6 +512,13 @@ def no_retraining(train, X_train, y_train, X_test, y_test, Cs, folds):
 def first_folds_model(train, X_train, y_train, X_test, y_test, Cs, folds):
     (C, _), (rows, _) = select_C(train, X_train, y_train, Cs, folds), folds[0]
     return finish(C, train(X_train[rows], y_train[rows], C), X_test, y_test)
+
+
+@mistake("fit_and_test", like=no_retraining)
+def folds_models_averaged(train, X_train, y_train, X_test, y_test, Cs, folds):
+    C, _ = select_C(train, X_train, y_train, Cs, folds)
+    ws, bs = zip(*(train(X_train[rows], y_train[rows], C) for rows, _ in folds), strict=True)
+    return finish(C, (np.mean(ws, axis=0), np.mean(bs)), X_test, y_test)
 
 
 @mistake("fit_and_test")

@@ -56,7 +56,7 @@ def sigmoids(student, reference, rng):
 @check(question=7)
 def sigmoids_at_the_extremes(student, reference, rng):
     """It is right for very large and very small scores, and is not rounded."""
-    compare(student, reference, "sigmoid", extreme(rng))
+    compare(student, reference, "sigmoid", [*extreme(rng), (np.array([0.0, 1.5, -0.0]),)])
 
 
 # Questions 8 and 9

@@ -50,6 +50,9 @@ def features_of_separate_calls(student, rng):
     """The identity holds between the results of separate calls."""
     for X, Z in [(halves(rng, 1, 2), halves(rng, 3, 2)), rng.normal(size=(2, 4, 3))]:
         expect_one_map(student, X, Z, polynomial_by_sklearn(X, Z))
+    X, Z = rng.normal(size=(2, 2, 3))
+    X[:, 1] = 0
+    expect_one_map(student, X, Z, polynomial_by_sklearn(X, Z))
 
 
 def compare_polynomials(student, X, Z, degree, c):

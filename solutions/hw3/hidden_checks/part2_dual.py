@@ -182,18 +182,20 @@ def bias_after_rounding(student, rng):
 def nothing_free(seed):
     """Arguments for dual_bias, and limits on b that the tempting guesses lie outside."""
     rng = np.random.default_rng(seed)
-    y, is_capped = np.array([1, -1, 1, -1, 1, -1]), np.arange(6) < 4
+    y, is_capped = np.array([1, -1, 1, -1, 1, -1, 1, 1]), np.arange(8) < 4
     while True:
-        x, C = (rng.normal(size=6) + y * [1, 1, 1, 1, 3, 3] + rng.normal(0, 2)).round(1), 0.1
+        x, C = (rng.normal(size=8) + y * [1, 1, 1, 1, 3, 3, 6, 9] + rng.normal(0, 2)).round(1), 0.1
         alpha, K = C * is_capped, np.outer(x, x)
         r, is_lower = y - K @ (alpha * y), is_capped == (y < 0)
         low, high = r[is_lower].max(), r[~is_lower].min()
         by_capped = (r[is_lower & is_capped].max() + r[~is_lower & is_capped].min()) / 2
         by_loosest = (r[is_lower].min() + r[~is_lower].max()) / 2
         by_labels = (r[y < 0].max() + r[y > 0].min()) / 2
-        guesses = np.array([0, r.mean(), r[is_capped].mean(), by_capped, by_loosest, by_labels])
+        guesses = np.array(
+            [0, r.mean(), np.median(r), r[is_capped].mean(), by_capped, by_loosest, by_labels]
+        )
         if high - low > 0.02 and np.all((guesses < low - 0.01) | (guesses > high + 0.01)):
-            order = rng.permutation(6)
+            order = rng.permutation(8)
             return (alpha[order], K[np.ix_(order, order)], y[order], C), float(low), float(high)
 
 
@@ -232,9 +234,17 @@ def coefficients(student, reference, rng):
 
 @check(question=6, weight=0.5)
 def support_threshold(student, reference, rng):
-    """support_set counts alpha as 0 up to C / 1,000,000."""
+    """support_set counts alpha as 0 up to C / 1,000,000, and keeps a repeated point."""
     for C in (2.0, 200.0, 0.01):
         compare_supports(student, reference, rng, [-1e-12, 1e-7, 2e-5, 0.5], 1, C)
+    compare_supports(student, reference, rng, [1e-6, 5e-7, 0.01], 1, 1.0)
+    twins = (
+        np.array([0.5, 1, 0.25, 0.25]),
+        np.full((4, 2), rng.normal()),
+        np.array([1, -1, 1, 1]),
+        1.0,
+    )
+    expect(student.support_set(*twins), reference.support_set(*twins), ("X_sv", "coef"))
 
 
 def compare_scores(student, reference, rng, *shapes):

@@ -7,6 +7,7 @@ from check_tools import (
     expect_params,
     expect_search,
     expect_table_search,
+    expect_the_best_mean,
     search,
 )
 from inputs import seed_from
@@ -126,6 +127,7 @@ def winning_combination(student, rng):
     for sizes, grid in [([4, 4], {"n_neighbors": [1, 2, 3, 4]}), ([3, 3, 3], TWO_NAMES)]:
         args, best, _ = searched(rng, sizes, grid)
         expect_params(search(student, *args)[0], best)
+    expect_the_best_mean(student, rng.uniform(0.9, 1))
 
 
 @check(question=8, weight=2)
@@ -150,6 +152,7 @@ def ties_go_to_the_earliest(student, rng):
         low, high = rng.integers(1, 4) / 8, rng.integers(5, 8) / 8
         grid = {"C": Cs, "gamma": [0.5, 2]}
         expect_table_search(student, grid, [low, high, high, low], {"C": Cs[0], "gamma": 2})
+    expect_table_search(student, grid, [low, high, high + 2**-14, low], {"C": 1, "gamma": 0.5})
 
 
 @check(question=8, weight=0.75)
@@ -158,4 +161,5 @@ def negative_scores(student, rng):
     scores, best = -rng.integers(20, 90, 4).astype(float), int(rng.integers(1, 3))
     scores[best] = -rng.integers(2, 20)
     wanted = {"C": [1, 10][best // 2], "gamma": [0.5, 2][best % 2]}
-    expect_table_search(student, {"C": [1, 10], "gamma": [0.5, 2]}, scores, wanted)
+    for shift in (0, scores[best]):  # and when the highest is exactly 0
+        expect_table_search(student, {"C": [1, 10], "gamma": [0.5, 2]}, scores - shift, wanted)

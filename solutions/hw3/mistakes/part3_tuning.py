@@ -120,6 +120,13 @@ def lowest_score_wins(fit, score, X, y, grid, folds):
 
 
 @mistake("grid_search")
+def best_single_fold_wins(fit, score, X, y, grid, folds):
+    """Your winner has the best score on some one fold, which may be luck. Go by the means."""
+    scores = each_score(fit, score, X, y, grid, folds)
+    return combinations_of(grid)[scores.max(axis=1).argmax()], scores.mean(axis=1)
+
+
+@mistake("grid_search")
 def last_combination_wins(fit, score, X, y, grid, folds):
     """You always return the last combination. Is it your loop's variable, or is the best score
     never raised?"""

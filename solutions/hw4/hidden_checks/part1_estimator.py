@@ -50,6 +50,7 @@ def cloning_and_refitting(student, reference, rng):
     model.fit(*second)
     ours = fitted(reference, *second, 0.5)
     expect_line(model, ours.coef_, ours.intercept_)
+    expect(model.classes_, [0, 1], "classes_")
     expect(model.C, 0.5, "C")
 
 

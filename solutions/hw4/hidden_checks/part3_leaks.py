@@ -51,6 +51,8 @@ def compare_pipelines(student, reference, rng, k, C, **params):
         if params:
             model.set_params(**params)
         model.fit(X, y)
+        if params:  # nor must the fit of another
+            owner.make_model(2, 1.0).fit(3 * X + 1, y)
         scores.append(model.decision_function(X[:4] + 1))
     expect(*scores, tolerance=1e-6)
 

@@ -87,7 +87,7 @@ def named_curves(student, reference, rng):
 def labelled_axes(student, rng):
     """The x-axis is logarithmic, and both axes are labelled."""
     X, y, folds = problem(rng, 18)
-    expect_axes(student, scaled_ridge.made(), "ridge__alpha", [0.5, 8.0], X, y, folds[:1])
+    expect_axes(student, neighbours.made(), "n_neighbors", [1, 2], X, y, folds[:1])
 
 
 GRID = {"n_neighbors": [15, 1]}

@@ -5,6 +5,7 @@ import contextlib
 import numpy as np
 import pictures
 from check_tools import (
+    expect_a_near_tie_decided,
     expect_allowed,
     expect_between,
     expect_even,
@@ -123,6 +124,7 @@ def best_point(student):
     """The result is the best point visited, wherever on the way that was."""
     expect_run(student, [[2, 2]], "+", 1.0, [0.3, 6.0], [0.2, 0.2], 0.1)
     expect_run(student, [[2, 2]], "+", 1.0, [6.0], [0, 0], 0)
+    expect_run(student, [[2], [-2]], "+-", 1.0, [0.875, 0.25], [0.625], 0)
     X, steps = [[0, 4], [-2, 0], [-2, -1]], [0.5, 0.05, 8.0, 0.1]
     expect_run(student, X, "+--", 3.0, steps, [0.3527588, 0.38276578], -0.10042476)
     X, steps = [[-1, -3], [-3, 2], [2, -2], [1, 2], [4, 3]], [0.6, 0.1, 0.1, 2.0, 1.0, 2.0, 0.6]
@@ -320,6 +322,12 @@ def ties_go_to_the_smallest(student):
     expect_choice(student, X, "--+++-", Cs, [0, 3, 4], 0.1, [4, 5, 5, 4, 3])
 
 
+@check(question=9, diagnose=False)
+def a_near_tie(student):
+    """A score that is only a little higher wins."""
+    expect_a_near_tie_decided(student, 1100)
+
+
 @check(question=9)
 def a_poor_choice(student):
     """A C is chosen even if it is the only one, and its score is 0."""
@@ -345,6 +353,7 @@ def whole_procedure(student):
     test = [1.1, 0.6, 0.3, 0.9, 2.3, 2.6, 0.3], "++--+--"
     Cs = [0.1, 0.01, 100.0, 1.0, 10.0]
     expect_procedure(student, training, test, Cs, [0, 1, 2], (100, [4.4 / 6], 2, 3 / 7))
+    expect_procedure(student, training, test, [100.0], [0, 1], (100, [4.4 / 6], 2, 3 / 7))
 
 
 @check(question=10)

@@ -12,6 +12,7 @@ from check_tools import (
     expect_scores,
     expect_search,
     expect_table_search,
+    expect_the_best_mean,
     features,
     overlap,
 )
@@ -60,6 +61,7 @@ def features_of_other_shapes(student):
 def features_of_separate_calls(student):
     """It holds between the results of separate calls."""
     expect_one_map(student, TWO, THREE, [[36, 9, 4], [49, 1, 1]])
+    expect_one_map(student, floats([2, 0]), THREE, [[49, 1, 1]])
 
 
 @check(question=2)
@@ -196,6 +198,8 @@ def bias_without_free_vectors(student):
     alpha, K = floats(0.25, 0.25, 0, 0), on_a_line(1, 3, 3.5, -4)
     expect_bias_between(student, (alpha, K, labels("-++-"), 0.25), -0.75, -0.5)
     expect_bias_between(student, (alpha, K, labels("+--+"), 0.25), 0.5, 0.75)
+    alpha, K = floats(0.25, 0.25, 0, 0, 0), on_a_line(1, 3, 3.5, 5, 6)
+    expect_bias_between(student, (alpha, K, labels("-++++"), 0.25), -0.75, -0.5)
 
 
 FIVE = floats([1, 2], [0, 3], [2, 2], [4, 1], [3, 0]), labels("+--+-")
@@ -221,6 +225,14 @@ def support_threshold(student):
     expect_support(student, floats(2e-5, 7, 0, 7, 2e-5), 100.0, [1, 3], [-7, 7])
     alpha = floats(5e-8, 0.01, 0, 0.01, 5e-8)
     expect_support(student, alpha, 0.01, [0, 1, 3, 4], [5e-8, -0.01, 0.01, -5e-8])
+    expect_support(student, floats(1e-6, 0.01, 5e-7, 0.01, 0), 1.0, [1, 3], [-0.01, 0.01])
+
+
+@check(question=6, diagnose=False)
+def a_repeated_support_vector(student):
+    """A point that is there twice is kept twice."""
+    got = student.support_set(floats(0.5, 0.25, 0.75), column(1, 1, 3), labels("--+"), 1.0)
+    expect(got, (column(1, 1, 3), [-0.5, -0.25, 0.75]), ("X_sv", "coef"))
 
 
 @check(question=6)
@@ -324,12 +336,20 @@ def ties_go_to_the_earliest(student):
     expect_table_search(student, GRID, [0.6, 0.7, 0.9, 0.8, 0.9, 0.7], {"C": 1, "gamma": 2})
     grid = {"C": [10, 1], "gamma": [2, 0.5]}
     expect_table_search(student, grid, [0.5, 0.75, 0.75, 0.25], {"C": 10, "gamma": 0.5})
+    expect_table_search(student, grid, [0.5, 0.75, 0.7501, 0.25], {"C": 1, "gamma": 2})
+
+
+@check(question=8, diagnose=False)
+def the_mean_decides(student):
+    """The best mean wins, whoever wins most folds, or has the best single score."""
+    expect_the_best_mean(student, 1.0)
 
 
 @check(question=8)
 def negative_scores(student):
     """The highest score wins also when all are negative."""
     expect_table_search(student, GRID, [-9, -4, -7, -2.5, -3, -8], {"C": 10, "gamma": 0.1})
+    expect_table_search(student, GRID, [-9, 0, -7, -2.5, -3, -8], {"C": 1, "gamma": 0.5})
 
 
 PLANE = (

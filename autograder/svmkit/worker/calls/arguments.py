@@ -53,6 +53,8 @@ def _as_recorded(arguments: dict[str, Any]) -> dict[str, Any]:
 
 def is_unchanged(before: Any, after: Any) -> bool:
     """Whether the copy of an argument is still as it was given."""
+    if isinstance(before, StandIn) and hasattr(after, "is_unchanged"):
+        return bool(after.is_unchanged())
     if isinstance(before, StandIn | Handle):
         return True
     if isinstance(before, np.ndarray) and isinstance(after, np.ndarray):

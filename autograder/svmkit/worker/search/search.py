@@ -130,7 +130,8 @@ class Search:
                 mends.append((mended, one))
         best = [one for _, one in sorted(mends, key=lambda mend: -mend[0])[:3]]
         lines = {(unit, edit.at.lineno) for unit, edit in known}
-        if len(lines) <= 2 and all((unit, edit.at.lineno) in lines for unit, edit in best[:1]):
+        # An edit that wrecks the result can look like a known mistake too, but it mends nothing.
+        if len(lines) <= 2 and any((unit, edit.at.lineno) in lines for unit, edit in best[:1]):
             self._half_way = known
         with contextlib.closing(self._installed(known[:2] + best, 0.9)) as tries:
             for unit, edit in tries:

@@ -22,7 +22,8 @@ MAX_TEXT, MAX_NAME = 160, 44  # characters of one value, and of an expression
 DEPTH = 2  # of the parts of a `return`
 
 _SEE = "__see__"
-_SHOWN = ast.BinOp, ast.Call, ast.Compare, ast.Subscript, ast.IfExp, ast.ListComp, ast.DictComp
+_OPERATIONS = ast.BinOp, ast.BoolOp, ast.UnaryOp, ast.Compare
+_SHOWN = *_OPERATIONS, ast.Call, ast.Subscript, ast.IfExp, ast.ListComp, ast.DictComp
 _PARTS = (
     "left",
     "right",
@@ -81,7 +82,7 @@ class ValueLog:
         self._last[frame] = line, now
 
     def see(self, unit: Unit, line: int, name: str, value: Any) -> Any:
-        """Note a part of a `return`, and pass it on."""
+        """Note a condition, or a part of a `return`, and pass it on."""
         self._passes[name, line] += 1
         if self._passes[name, line] <= PASSES and (text := _text(value)) not in ("", name):
             self.values.append(Value(unit, line, name, text))
@@ -113,10 +114,12 @@ def values_of(trials: Trials, units: list[Unit], check: Check) -> list[Value]:
 
 
 def _watching_returns(function: ast.AST, unit: int) -> Iterator[tuple[ast.AST, str, Any]]:
-    """The changes by which a function of one line has values to show too."""
+    """The changes by which results and conditions are shown too, which no variable holds."""
     for node in ast.walk(function):
         if isinstance(node, ast.Return) and node.value:
             yield node, "value", _watched(copy.deepcopy(node.value), unit, depth=0)
+        elif isinstance(node, ast.If):
+            yield node, "test", _watched(copy.deepcopy(node.test), unit, depth=DEPTH)
         elif isinstance(node, ast.Lambda) and node is function:
             yield node, "body", _watched(copy.deepcopy(node.body), unit, depth=0)
 
