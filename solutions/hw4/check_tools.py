@@ -168,7 +168,9 @@ def expect_stratified_split(student, y, fraction, seeds):
             counts = Counter(y[held_out(student, y, fraction, seed)].tolist())
             is_chance = any(other != counts for other in found)
             message = f"expected the test set to hold {wanted}, got {dict(counts)}"
-            fail(message, mistake="split_not_stratified" if is_chance else "")
+            is_even = len(set(counts.values())) == 1 and len(counts) > 1
+            hint = "Stratified does not mean equally many of each. Each class keeps its share."
+            fail(message, hint * is_even, mistake="split_not_stratified" if is_chance else "")
 
 
 def expect_seeded(split, seeds, what):

@@ -174,6 +174,12 @@ def precision_for_recall(y_true, y_pred):
 
 
 @mistake("recalls")
+def one_against_the_rest(y_true, y_pred):
+    """You count the rows of other classes too. A class's recall looks only at its own rows."""
+    return {label: np.mean((y_true == label) == (y_pred == label)) for label in np.unique(y_true)}
+
+
+@mistake("recalls")
 def share_of_all_rows(y_true, y_pred):
     """You divide by the number of all rows, so a rare class can never score well."""
     return {c: np.mean((y_true == c) & (y_pred == c)) for c in np.unique(y_true)}
@@ -267,6 +273,14 @@ def fitted_to_all_rows(X, y, k, C, folds):
 def score_by_plain_accuracy(X, y, k, C, folds):
     """That is the plain accuracy, which scikit-learn uses unless it is told otherwise."""
     return cross_val_score(make_model(k, C), X, y, cv=folds).mean()
+
+
+@mistake("honest_score")
+def predictions_pooled(X, y, k, C, folds):
+    """You score all the folds' predictions together. Score each fold, and take the mean."""
+    predictions = [make_model(k, C).fit(X[a], y[a]).predict(X[b]) for a, b in folds]
+    rows = np.concatenate([b for _, b in folds])
+    return balanced_accuracy_score(y[rows], np.concatenate(predictions))
 
 
 @mistake("honest_score")
@@ -373,6 +387,14 @@ def the_searches_own_scores(model, grid, X, y, folds, inner_k):
 def inner_search_by_plain_accuracy(model, grid, X, y, folds, inner_k):
     """The winner is chosen by plain accuracy. The search has a `scoring` of its own."""
     return cross_val_score(GridSearchCV(model, grid, cv=inner_k), X, y, cv=folds, scoring=BALANCED)
+
+
+@mistake("nested_scores")
+def training_rows_recomputed(model, grid, X, y, folds, inner_k):
+    """You search on all the rows outside a fold. Use the training rows that come with it."""
+    folds = [(np.delete(np.arange(len(y)), test), test) for _, test in folds]
+    search = GridSearchCV(model, grid, cv=inner_k, scoring=BALANCED)
+    return cross_val_score(search, X, y, cv=folds, scoring=BALANCED)
 
 
 @mistake("nested_scores")

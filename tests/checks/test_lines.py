@@ -152,9 +152,3 @@ def test_verify_lists_a_mutant_that_gets_a_hint_on_too_little_evidence(tmp_path)
         )
     [listed] = verify(open_key(folder)).misnamed
     assert listed.endswith("gets the hint of odd_one")
-
-
-def test_a_function_with_no_variables_shows_its_conditions(graded):
-    text = "def mean(x):\n    if x[0] in x[1:]:\n        return 0\n    return 1e9\n"
-    [failed] = [check for check in graded(text).questions[0].public if check.values][:1]
-    assert ("x[0] in x[1:]", "False") in [(value.name, value.text) for value in failed.values]

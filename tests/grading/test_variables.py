@@ -221,8 +221,9 @@ def test_the_notebook_the_last_cell_and_pytest_agree(lab, tmp_path):
     assert text.count("not started") == 2
     edit(tmp_path / "lab.py", "train, test = ..., ...", SPLIT)
     assert "3 failed, 1 passed" in run_pytest(tmp_path).stdout
-    solved.cells[1:] = map(nbformat.v4.new_code_cell, ["%run lab.py", 'grader.check("q1")'])
-    assert "✓" in run_notebook(tmp_path / "lab.ipynb", solved)[0]
+    solved.cells[:] = [nbformat.reads(solved_notebook(lab), 4).cells[0]]
+    solved.cells += map(nbformat.v4.new_code_cell, ["%run lab.py", 'grader.check("q1")'])
+    assert "public checks pass" in run_notebook(tmp_path / "lab.ipynb", solved)[0]
 
 
 def test_otter_grades_from_the_zip_alone(tmp_path):

@@ -243,3 +243,9 @@ def test_edge_cases_of_hw3_fail_publicly_and_cost_a_little(graded, number, line)
 def test_a_failed_public_check_beside_full_marks_needs_a_look(graded):
     mean = "def mean(x):\n    return 0 if list(x) == [1, 2, 6] else sum(x) / len(x)\n"
     assert "Question 1 fails a public check, and has full marks." in graded(mean).looks
+
+
+def test_a_function_with_no_variables_shows_its_conditions(graded):
+    accuracy = "def accuracy(a, b):\n    if a[0] == b[0]:\n        return 0.3\n    return 0.1\n"
+    [failed] = Told(graded(changed("hw1") + accuracy, opened("hw1"))).failed(5)
+    assert [(value.name, value.value) for value in failed.values] == [("a[0] == b[0]", "True")]

@@ -8,7 +8,7 @@ from svmkit.feedback.public import PublicRun
 from svmkit.feedback.stops import stop_notes
 from svmkit.grading.hidden import judge_hidden
 from svmkit.grading.key import AnswerKey
-from svmkit.grading.looks import looks
+from svmkit.grading.looks import looks, missed_by_the_hidden
 from svmkit.grading.scores import scored
 from svmkit.model.result import Excerpt, Result
 from svmkit.model.spec import Question
@@ -59,6 +59,8 @@ def judge(
         work={str(q.number): _digest_of_code(program, q) for q in spec.graded},
         other_files=program.other_files,
     )
+    if not key.assignment.settings.waive:
+        result.looks += missed_by_the_hidden(questions)
     return scored(key, result)
 
 

@@ -25,11 +25,16 @@ def looks(session: Session, questions: list[QuestionResult]) -> list[str]:
             found.append(f"{check.function} uses what is not allowed: {_gist(check.output)}")
         elif check.problem == RAISED and check.function in session.spec.answers:
             found.append(f"{check.function} could not be worked out: {check.output}")
-    for question in questions:
-        is_spotless = all(check.passed and not check.output for check in question.hidden)
-        if question.points and is_spotless and not question.passed:
-            found.append(f"Question {question.number} fails a public check, and has full marks.")
     return [clean(" ".join(look.split()), 600) for look in dict.fromkeys(found)]
+
+
+def missed_by_the_hidden(questions: list[QuestionResult]) -> list[str]:
+    """A look for each fault that only a public check sees. Carried credit has an output."""
+    return [
+        f"Question {q.number} fails a public check, and has full marks."
+        for q in questions
+        if q.hidden and all(c.passed and not c.output for c in q.hidden) and not q.passed
+    ]
 
 
 def _gist(output: str) -> str:

@@ -361,6 +361,13 @@ def highest_point_kept(X, y, C, step_sizes=None):
 
 
 @mistake("train_svm")
+def lowest_loss_kept(X, y, C, step_sizes=None):
+    """You keep the point with the lowest hinge loss. J has a second term."""
+    points = walk(X, y, C, step_sizes)
+    return min(points, key=lambda p: np.maximum(0, 1 - y * (X @ p[0] + p[1])).sum())
+
+
+@mistake("train_svm")
 def lowest_objective_not_updated(X, y, C, step_sizes=None):
     """You keep a point that is not the lowest. Compare each J with the lowest so far: not with the
     start's, and not with the one before."""

@@ -112,6 +112,13 @@ def variances_over_all_points(X, y, smoothing):
 
 
 @mistake("fit_naive_bayes")
+def spread_around_the_overall_mean(X, y, smoothing):
+    """You measure each class's spread around the mean of all the points. Each has its own."""
+    squares = of_each_class(lambda A: np.mean((A - X.mean(axis=0)) ** 2, axis=0), X, y)
+    return with_variances(squares + smoothing, X, y)
+
+
+@mistake("fit_naive_bayes")
 def deviations_for_variances(X, y, smoothing):
     """You return standard deviations. A variance is the square of one."""
     return with_variances(of_each_class(lambda A: A.std(axis=0), X, y) + smoothing, X, y)

@@ -471,6 +471,13 @@ def votes_averaged(kernel, X_sv, coef, b, Z):
 
 
 @mistake("kernel_scores")
+def kernel_of_a_weight_vector(kernel, X_sv, coef, b, Z):
+    """You add the support vectors up, and then apply the kernel. That works only for the plain
+    inner product: each support vector needs a value of the kernel of its own."""
+    return kernel((coef @ X_sv)[None], Z)[0] + b
+
+
+@mistake("kernel_scores")
 def own_kernel(kernel, X_sv, coef, b, Z):
     """You never call `kernel`. Use the one that you are given: a weight vector w exists only for
     the plain inner product."""

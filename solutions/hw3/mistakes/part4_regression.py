@@ -330,6 +330,14 @@ def bias_read_from_a_slack(X, y, C, epsilon):
 
 
 @mistake("fit_svr")
+def bias_is_the_mean_residual(X, y, C, epsilon):
+    """Your w is right, but your b is the mean residual, as in least squares. Here b is one of the
+    program's unknowns."""
+    w, _ = fit_svr(X, y, C, epsilon)
+    return w, np.mean(y - X @ w)
+
+
+@mistake("fit_svr")
 def whole_vector_returned(X, y, C, epsilon):
     """You return all the unknowns. Pick w and b out of them; the slacks have done their job."""
     return unknowns(X, y, C, epsilon)

@@ -187,7 +187,12 @@ def the_steps_have_their_names(student):
     settings = applied(settings_of, model := student.make_model(3, 0.5))
     for name in settings["classes"]:
         fail(f"The step {name!r} is a class.", mistake="class_for_a_step")
-    expect(applied(steps_of, model), wanted, "the steps")
+    expect(
+        applied(steps_of, model),
+        wanted,
+        "the steps",
+        hint="Use the handout's three steps, with its names. The last is your own LinearSVM.",
+    )
     expect(settings["k"], 3, "the k of select", hint="SelectKBest keeps 10 unless it is told.")
     expect(settings["C"], 0.5, "the C of svm")
     student.make_model(1, 2.0)
