@@ -191,9 +191,8 @@ def nothing_free(seed):
         by_capped = (r[is_lower & is_capped].max() + r[~is_lower & is_capped].min()) / 2
         by_loosest = (r[is_lower].min() + r[~is_lower].max()) / 2
         by_labels = (r[y < 0].max() + r[y > 0].min()) / 2
-        guesses = np.array(
-            [0, r.mean(), np.median(r), r[is_capped].mean(), by_capped, by_loosest, by_labels]
-        )
+        middles = [r.mean(), np.median(r), r[is_capped].mean(), (low + high) / 3]
+        guesses = np.array([0, *middles, by_capped, by_loosest, by_labels])
         if high - low > 0.02 and np.all((guesses < low - 0.01) | (guesses > high + 0.01)):
             order = rng.permutation(8)
             return (alpha[order], K[np.ix_(order, order)], y[order], C), float(low), float(high)
