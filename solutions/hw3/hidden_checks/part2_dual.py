@@ -167,6 +167,10 @@ def size_of_the_bias(student, rng):
 def bias_beside_capped_vectors(student, rng):
     """b agrees with scikit-learn's SVC when some support vectors are capped."""
     compare_biases(student, rng, (5, 2.0), (6, 0.5), (19, 3.0))
+    K, y, C, alpha, b = solved_by_sklearn(seed_from(rng), 6, 1.0, True)
+    for order in (alpha.argsort(), (-alpha).argsort()):  # the capped ones last, and then first
+        got = student.dual_bias(alpha[order], K[np.ix_(order, order)], y[order], C)
+        expect(got, b, "b", tolerance=1e-5)
 
 
 @check(question=5)
