@@ -8,6 +8,7 @@ from check_tools import (
     expect_nesting,
     neighbours,
     scaled_ridge,
+    watcher,
 )
 from hidden_checks.shared import blobs, uneven_folds
 from inputs import seed_from
@@ -128,9 +129,19 @@ def nothing_to_choose(student, reference, rng):
     expect(student.nested_scores(*arguments), reference.nested_scores(*arguments))
 
 
-@check(question=11, weight=3)
+@check(question=11, weight=2.5)
 def a_search_in_each_fold(student, reference, rng):
     """Each outer fold is scored on the winner of its own search."""
     for inner_k in (2, 3):
         arguments = neighbours.made(), GRID, *telling_problem(seed_from(rng), inner_k), inner_k
         expect(student.nested_scores(*arguments), reference.nested_scores(*arguments))
+
+
+@check(question=11, weight=0.5)
+def folds_as_given(student):
+    """The search has inner_k folds, and only the given training rows."""
+    # The training rows are too few for five folds, and the last four rows are in neither part.
+    X, folds = np.arange(16.0)[:, None], [(np.arange(4, 12), np.arange(4))]
+    model = watcher.made(held_out=[0, 1, 2, 3, 12, 13, 14, 15], best=1)
+    scores = student.nested_scores(model, {"choice": [0, 1]}, X, np.arange(16) % 2, folds, 2)
+    expect(scores, [0.5])
