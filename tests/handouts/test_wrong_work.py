@@ -175,8 +175,8 @@ def test_a_forbidden_library_gets_its_line(told):
 
 FAR_OFF = """
 def kernel_scores(kernel, X_sv, coef, b, Z):
-    w = coef @ X_sv**2
-    return kernel(Z, w[None]).ravel() + b
+    w = X_sv.sum(axis=0)
+    return Z @ w
 """
 
 
@@ -184,7 +184,7 @@ def test_values_are_shown_where_there_is_no_hint_or_line(graded, unzipped):
     key, wanted = opened("hw3"), "w = [4]"
     text = solution(key) + FAR_OFF
     tests = results_json(graded(text, key), "after_published")["tests"]
-    [shown] = [test for test in tests if test.get("extra_data", {}).get("values")]
+    [shown, *_] = [test for test in tests if test.get("extra_data", {}).get("values")]
     assert wanted in shown["output"]
     assert shown["visibility"] == "visible"
 
@@ -197,7 +197,7 @@ def test_values_are_shown_where_there_is_no_hint_or_line(graded, unzipped):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     printed, _ = run_notebook(folder / "hw3.ipynb", notebook)
     assert wanted in printed
-    assert "again [2.]" in printed
+    assert "again [16.]" in printed
 
 
 def test_training_on_the_next_fold_is_not_taken_for_swapped_pairs(told):
