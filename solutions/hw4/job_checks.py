@@ -142,19 +142,20 @@ def expect_test_score(student):
         if close(numbers(student.test_score, (), "test_score"), by_hand):
             return
     wanted = applied(balanced_accuracy, student.search, X, y)
+    if close(numbers(student.test_score, (), "test_score"), wanted):
+        return
+    training = part(student, "train")
     others = {
         "searchs_score_reported": student.search.best_score_,
         "plain_accuracy_reported": applied(plain_accuracy, student.search, X, y),
-        "training_score_reported": applied(
-            balanced_accuracy, student.search, *part(student, "train")
-        ),
+        "training_score_reported": applied(balanced_accuracy, student.search, *training),
     }
-    if not close(got := numbers(student.test_score, (), "test_score"), wanted):
-        fitting = [mistake for mistake, its in others.items() if close(got, its)]
-        fail(
-            f"test_score is {show(float(got))}, and search gets a balanced accuracy of "
-            f"{show(wanted)} on X_test.",
-            "Score the search as it is on the test rows, with no more fitting. A metric takes "
-            "the true labels first.",
-            mistake=fitting[0] if len(fitting) == 1 else "",
-        )
+    got = numbers(student.test_score, (), "test_score")  # a failure names what was read last
+    fitting = [mistake for mistake, its in others.items() if close(got, its)]
+    fail(
+        f"test_score is {show(float(got))}, and search gets a balanced accuracy of "
+        f"{show(wanted)} on X_test.",
+        "Score the search as it is on the test rows, with no more fitting. A metric takes the "
+        "true labels first.",
+        mistake=fitting[0] if len(fitting) == 1 else "",
+    )

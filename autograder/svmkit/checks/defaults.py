@@ -28,9 +28,8 @@ def form_of(value: Any) -> Form:
         return AN_OBJECT, []
     if isinstance(whole, Table):
         kind = "a Series" if whole.columns is None else "a DataFrame"
-        shape = [len(whole.index), *([] if whole.columns is None else [len(whole.columns)])]
         if any(its != list(range(len(its))) for its in (whole.index, whole.columns or [])):
-            return kind, shape
+            return kind, _shape(whole)
     if isinstance(whole, set | dict):
         return f"a {type(whole).__name__}", [len(whole)]
     if (array := as_numbers(value)) is not None:
@@ -39,6 +38,10 @@ def form_of(value: Any) -> Form:
     if isinstance(value, list | np.ndarray):
         return "a list", [len(value)]
     return "a text" if isinstance(value, str) else ANY, []
+
+
+def _shape(table: Table) -> list[int]:
+    return [len(table.index), *([] if table.columns is None else [len(table.columns)])]
 
 
 def _described(form: Form) -> str:
@@ -57,7 +60,7 @@ def _expect_form(got: Any, form: Form, name: str) -> None:
         return
     whole, has = exact(got), form_of(got)
     if isinstance(whole, Table) and kind in ("a DataFrame", "a Series"):
-        fits = [len(whole.index), *([] if whole.columns is None else [len(whole.columns)])] == shape
+        fits = _shape(whole) == shape
     elif kind in ("a list", "a set"):
         fits = isinstance(got, list | np.ndarray) and [len(got)] == shape
     elif kind == AN_OBJECT:

@@ -138,8 +138,7 @@ def _supplied_lines(files: Files, spec: Spec) -> set[int]:
             where = " above this check" * (name in spec.variables)
             cause = (
                 f"{name} has no solution marker{where}, so students would get it. Add {BEGIN} and "
-                f"{END}, "
-                f"or {LINE}"
+                f"{END}, or {LINE}"
             )
             raise fault(files, span[-1] if name in spec.variables else span[0], cause)
         supplied.update(span if question.supplied else ())

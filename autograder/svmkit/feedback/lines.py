@@ -52,9 +52,8 @@ class LineFinder:
         own = {name: its for name, its in own.items() if is_worth_a_search(its, session.spec)}
         for its in own.values():
             bare = [r for r in its if not (r.passed or r.hint or r.problem)][:MAX_EXPLAINED]
-            values = (
-                self._values(session, bare) if bare else {}
-            )  # before an edit can lose the worker
+            # The values come first, since an edit can lose the worker.
+            values = self._values(session, bare) if bare else {}
             lines = self.find(session, its, min(STEPS, ALL_STEPS // len(own)))
             for result in its:
                 result.lines = [] if result.passed else lines

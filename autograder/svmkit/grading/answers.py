@@ -78,8 +78,7 @@ def _refuse_unknown_bans(key: AnswerKey, question: Question) -> None:
             raise CourseError(
                 f"{key.assignment.folder / 'assignment.toml'}: {path!r}, under forbidden, is no "
                 "function. Give its whole name, as in sorted, list.sort or numpy.linalg.lstsq, "
-                "or that "
-                "of a graded one."
+                "or that of a graded one."
             )
 
 

@@ -17,6 +17,7 @@ from svmkit.checks.check import Check
 from svmkit.checks.stored import recall
 from svmkit.checks.student import Student
 from svmkit.course.assignment import Assignment
+from svmkit.course.entries import Entry
 from svmkit.course.files import module_of
 from svmkit.model.outcome import Outcome, Runner
 from svmkit.model.request import Request
@@ -104,6 +105,10 @@ class AnswerKey:
         ]
         others = program.behind_all([*self.spec.functions, *self.spec.answers])
         return program.only([*range(max(ends, default=-1) + 1), *others])
+
+    def with_entry(self, entry: Entry, number: int) -> Program:
+        """The reference as far as this question, with a mistake or an alternative in it."""
+        return self.up_to(number, self.program(*entry.put_into(self.solution)))
 
     def run_reference(self, number: int) -> ProgramRun:
         """The reference as far as this question, run in this process with no limit."""

@@ -101,11 +101,10 @@ def _copy(key: AnswerKey, name: str, run: ProgramRun) -> str:
 def _wrong_values(
     key: AnswerKey, question: Question, name: str, run: ProgramRun
 ) -> list[list[str]]:
-    found = []
-    for entry in key.assignment.entries:
-        if entry.mistake and entry.diagnose and name in entry.targets:
-            program = key.up_to(question.number, key.program(*entry.put_into(key.solution)))
-            its = value_digest(name, key.run(program))
-            if its not in ("", value_digest(name, run)):
-                found.append([entry.mistake, its])
+    entries = [e for e in key.assignment.entries if e.mistake and e.diagnose and name in e.targets]
+    right, found = value_digest(name, run) if entries else "", []
+    for entry in entries:
+        its = value_digest(name, key.run(key.with_entry(entry, question.number)))
+        if its not in ("", right):
+            found.append([entry.mistake, its])
     return found

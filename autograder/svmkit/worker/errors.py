@@ -1,5 +1,6 @@
 """What an exception in student code means, in words for the student."""
 
+import linecache
 import sys
 import traceback
 
@@ -65,7 +66,7 @@ def error_name(error: BaseException) -> str:
 def explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     """Fill in the problem and the message of a call that raised `error`."""
     outcome.error = error_name(error)
-    cause, places = why_missing(error), _places(error)
+    raised, cause = error, why_missing(error)
     if cause and cause.problem == LIBRARY:
         error = cause
     elif isinstance(error, ModuleNotFoundError) and error.name and not is_library(error.name, spec):
@@ -75,7 +76,7 @@ def explain(error: BaseException, outcome: Outcome, spec: Spec) -> None:
     elif isinstance(error, NotImplementedError) and (left := _placeholder_left(error, spec)):
         outcome.problem, outcome.message = left
     elif isinstance(error, Unavailable):
-        used_at = places[-1:] if error.problem == LIBRARY else []
+        used_at = _places(raised)[-1:] if error.problem == LIBRARY else []
         outcome.problem, outcome.message = error.problem, "\n".join([*used_at, str(error)])
     else:
         outcome.problem = LIMIT if isinstance(error, MemoryError) else RAISED
@@ -117,10 +118,16 @@ def describe(error: BaseException) -> str:
 
 def _places(error: BaseException) -> list[str]:
     return [
-        f"{place_of(frame.filename)}, line {frame.lineno}, in {frame.name}\n    {frame.line}"
+        quoted_line(frame.filename, frame.lineno or 0, frame.name)
         for frame in traceback.extract_tb(error.__traceback__)
         if is_students(frame.filename)
     ]
+
+
+def quoted_line(filename: str, line: int, function: str) -> str:
+    """A line of the student's, below its place, as a traceback has it."""
+    text = linecache.getline(filename, line).strip()
+    return f"{place_of(filename)}, line {line}, in {function}\n    {text}"
 
 
 def place_of(filename: str) -> str:

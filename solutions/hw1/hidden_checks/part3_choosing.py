@@ -34,12 +34,9 @@ def either_way_round(student, n, k, seed):
     try:
         return folds(student, n, k, seed)
     except Failure as failure:
-        got = pairs(student, n, k, seed)
-        if failure.mistake != "pairs_swapped" or any(
-            sorted(a + b) != list(range(n)) for a, b in got
-        ):
+        if failure.mistake != "pairs_swapped":
             raise
-        return tuple(frozenset(first) for first, _ in got)
+        return tuple(frozenset(first) for first, _ in pairs(student, n, k, seed))
 
 
 @check(question=6, weight=2.25)

@@ -137,9 +137,9 @@ def search(student, fit, *args):
         return parts(student.grid_search(fit, *args), "best_params", "scores")
 
 
-def expect_params(got, wanted):
+def expect_params(got, wanted, hint=""):
     if not isinstance(got, dict) or got != wanted:
-        fail(f"expected best_params = {show(wanted)}, got {show(got)}")
+        fail(f"expected best_params = {show(wanted)}, got {show(got)}", hint)
 
 
 def expect_search(student, args, best_params, scores):
@@ -175,10 +175,8 @@ def expect_the_best_mean(student, top):
     got = search(
         student, remember, look_up_by_fold.using(table=table), *data, {"C": [*table]}, folds
     )
-    if not (isinstance(got[0], dict) and got[0] == {"C": 10}):
-        hint = "Your scores are right. The winner is the one with the highest of just those means."
-        is_right = close(got[1], [0.5, 0.625, top / 3])
-        fail(f"expected best_params = {{'C': 10}}, got {show(got[0])}", hint * is_right)
+    hint = "Your scores are right. The winner is the one with the highest of just those means."
+    expect_params(got[0], {"C": 10}, hint if close(got[1], [0.5, 0.625, top / 3]) else "")
 
 
 def expect_line(student, args, w, low, high=None):

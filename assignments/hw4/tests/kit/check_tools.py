@@ -160,12 +160,16 @@ def held_out(student, y, fraction, seed):
 
 def expect_stratified_split(student, y, fraction, seeds):
     wanted = {label: round(fraction * count) for label, count in Counter(y.tolist()).items()}
+
+    def counted(seed):
+        return Counter(y[held_out(student, y, fraction, seed)].tolist())
+
     found = []
     for seed in seeds:
-        found.append(Counter(y[held_out(student, y, fraction, seed)].tolist()))
+        found.append(counted(seed))
         if found[-1] != wanted:
-            found += [Counter(y[held_out(student, y, fraction, s)].tolist()) for s in range(8)]
-            counts = Counter(y[held_out(student, y, fraction, seed)].tolist())
+            found += map(counted, range(8))
+            counts = counted(seed)  # again, since a failure shows the last call
             is_chance = any(other != counts for other in found)
             message = f"expected the test set to hold {wanted}, got {dict(counts)}"
             is_even = len(set(counts.values())) == 1 and len(counts) > 1

@@ -36,7 +36,7 @@ def first_failure(checks: list[CheckResult]) -> str:
 
 def test_entry(key: AnswerKey, question: Question, entry: Entry) -> Findings:
     """An alternative must pass. A mistake must be named, and fail its own question alone."""
-    program = key.up_to(question.number, key.program(*entry.put_into(key.solution)))
+    program = key.with_entry(entry, question.number)
     if not entry.mistake:
         [result] = judge(key, program, InProcess, [question]).questions
         failure = first_failure(result.public + result.hidden)

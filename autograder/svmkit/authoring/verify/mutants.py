@@ -82,8 +82,7 @@ class MutantBench:
             entries = [
                 e for e in key.assignment.entries if (e.function, e.mistake) == (name, mistake)
             ]
-            programs = (key.program(*entry.put_into(key.solution)) for entry in entries)
-            runs = (key.run(key.up_to(self._question.number, program)) for program in programs)
+            runs = (key.run(key.with_entry(entry, self._question.number)) for entry in entries)
             self._known[mistake] = [self._on_hidden_inputs(name, run) for run in runs]
         return self._known[mistake]
 

@@ -23,11 +23,9 @@ def verify_seeds(key: AnswerKey, count: int) -> Iterator[Findings]:
 
 def _tester(folder: Path) -> Callable[[int], Findings]:
     opened = open_key(folder)
-    entries = opened.assignment.live_entries
-    numbers = [opened.spec.question_of[entry.function].number for entry in entries]
     programs = [
-        (entry, opened.up_to(number, opened.program(*entry.put_into(opened.solution))))
-        for entry, number in zip(entries, numbers, strict=True)
+        (entry, opened.with_entry(entry, opened.spec.question_of[entry.function].number))
+        for entry in opened.assignment.live_entries
     ]
 
     def test(number: int) -> Findings:

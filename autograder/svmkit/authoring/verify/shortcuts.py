@@ -52,8 +52,7 @@ def test_shortcuts(key: AnswerKey, question: Question, blank: str) -> Findings:
         found.unfair.append(
             f"{assignment.files.master}: question {question.number}, as it is handed out, already "
             f"{'earns points' if result.score else 'counts as started'}. Put more of it between "
-            "the "
-            "solution markers, or let no check pass on what is given"
+            "the solution markers, or let no check pass on what is given"
         )
     if not (question.functions or question.answers):
         found.parroted += [[]] * TURNS

@@ -71,6 +71,10 @@ class Adjustment:
     def has_points(self) -> bool:
         return self.set is not None or self.add is not None
 
+    def fits(self, rubric: Sequence[RubricItem]) -> bool:
+        """Whether this rubric still has all the items that were ticked."""
+        return {*self.rubric} <= {*rubric}
+
     def fault(self, why: str) -> CourseError:
         return CourseError(clean(f"{self.where}: {why}"))
 

@@ -115,7 +115,7 @@ class Feedback:
         if mark is None:
             return []
         is_by_the_rubric = mark.rubric or mark.marked_at and mark.set == 0
-        if self.shows_secrets and is_by_the_rubric and {*mark.rubric} <= {*rubric}:
+        if self.shows_secrets and is_by_the_rubric and mark.fits(rubric):
             return [(item in mark.rubric, item) for item in rubric]
         return [(True, item) for item in mark.rubric]
 

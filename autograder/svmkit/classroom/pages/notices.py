@@ -164,7 +164,7 @@ def _by_another_rubric(graded: GradedClass) -> Items:
         ([row.student], f"question {number}")
         for row in graded.rows
         for number, mark in row.grade.set_by.items()
-        if number and not {*mark.rubric} <= {*rubrics[number]}
+        if number and not mark.fits(rubrics[number])
     ]
 
 

@@ -26,7 +26,7 @@ def report_html(graded: GradedClass) -> bytes:
     bins = [0] * BINS
     for score in graded.scores:
         bins[min(int(score * BINS / spec.points), BINS - 1)] += 1
-    errors = _errors(graded)
+    errors, wordings = _errors(graded), choice_texts(graded.assignment.files, spec)
     page = render(
         "report.html",
         graded=graded,
@@ -39,7 +39,7 @@ def report_html(graded: GradedClass) -> bytes:
         unnamed=[(e, who) for e, who in errors if e.kind == UNNAMED and len(who) > 1],
         lone=[(e, who[0]) for e, who in errors if e.kind == UNNAMED and len(who) == 1],
         script=script("report.js", letters=PLAIN_LETTERS),
-        wrong_answers=functools.partial(_wrong_answers, graded),
+        wrong_answers=functools.partial(_wrong_answers, graded, wordings),
         spelled=spelled,
         underlined=underlined,
     )
@@ -57,10 +57,11 @@ def _errors(graded: GradedClass) -> list[tuple[ErrorGroup, list[RosterEntry]]]:
     )
 
 
-def _wrong_answers(graded: GradedClass, question: ErrorGroup) -> list[dict[str, Any]]:
+def _wrong_answers(
+    graded: GradedClass, wordings: dict[str, dict[str, str]], question: ErrorGroup
+) -> list[dict[str, Any]]:
     """Each wrong answer to a concept question, the commonest first, with its choices' wording."""
-    assignment, gave = graded.assignment, defaultdict(list)
-    choices = choice_texts(assignment.files, assignment.spec).get(question.name, {})
+    choices, gave = wordings.get(question.name, {}), defaultdict(list)
     for row in graded.rows:
         for error in (error for error in row.findings.errors if error == question):
             gave[error.given, error.hint].append(row.student)

@@ -98,7 +98,7 @@ def _doubt(row: GradedStudent, mark: Adjustment, graded: GradedClass) -> str:
     assert mark.question
     if changed_answer(mark.question) in row.looks:
         return "This answer changed after it was marked."
-    if not {*mark.rubric} <= {*graded.assignment.settings.rubrics[mark.question]}:
+    if not mark.fits(graded.assignment.settings.rubrics[mark.question]):
         return f"The rubric changed after this was marked: {mark.cells()['rubric items']}"
     return ""
 

@@ -8,7 +8,6 @@ import builtins
 import contextlib
 import functools
 import inspect
-import linecache
 import os
 import pkgutil
 import sys
@@ -18,7 +17,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from svmkit.model.spec import Spec, top
-from svmkit.worker.errors import NotAllowed, place_of
+from svmkit.worker.errors import NotAllowed, quoted_line
 from svmkit.worker.functions import is_students
 from svmkit.worker.proxies import Graded, GradedCalls
 
@@ -134,11 +133,8 @@ class _Watch:
         if is_ours and not self._called:
             self._called = path
             if own:
-                file, line = own.f_code.co_filename, own.f_lineno
-                text = linecache.getline(file, line).strip()
-                self._where = (
-                    f"{place_of(file)}, line {line}, in {own.f_code.co_name}\n    {text}\n"
-                )
+                code = own.f_code
+                self._where = quoted_line(code.co_filename, own.f_lineno, code.co_name) + "\n"
 
     def _graded_name(self, frame: FrameType) -> str:
         name = frame.f_locals["self"]._name if frame.f_code is Graded.__call__.__code__ else ""

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-import linecache
 import os
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -10,7 +9,7 @@ from typing import Any
 
 from svmkit.model.spec import Spec
 from svmkit.upload.python.names import names_in
-from svmkit.worker.errors import NotAllowed, place_of
+from svmkit.worker.errors import NotAllowed, quoted_line
 from svmkit.worker.functions import is_students, source_of
 from svmkit.worker.proxies import Graded
 
@@ -22,8 +21,7 @@ def refuse_loops(name: str, function: Any, owner: type | None, spec: Spec) -> No
     for code, source in _own_code(name, function, owner, spec):
         for line in sorted(node.lineno for node in ast.walk(source) if isinstance(node, _LOOPS)):
             raise NotAllowed(
-                f"{place_of(code.co_filename)}, line {line}, in {code.co_name}\n"
-                f"    {linecache.getline(code.co_filename, line).strip()}\n"
+                f"{quoted_line(code.co_filename, line, code.co_name)}\n"
                 "This question allows no loop or comprehension, so this function gets no marks."
             )
 
